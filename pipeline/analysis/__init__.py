@@ -1,0 +1,1 @@
+"""From a TopicModel and reviews to DataFrames."""

@@ -1,0 +1,1 @@
+"""Settings: what may be set (`schema`) and where the values come from (`load`)."""

@@ -1,0 +1,75 @@
+"""The one result of every engine and both views."""
+
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+
+import numpy as np
+
+from pipeline.errors import UserError
+
+FORMAT_VERSION = 1
+
+
+def _no_trace() -> np.ndarray:
+    return np.empty((0, 2))
+
+
+@dataclass(frozen=True)
+class TopicModel:
+    """K topics (in the factors view, factors) and G product topics over V words. Plain LDA has G = 0."""
+
+    vocabulary: tuple[str, ...]
+    counts: np.ndarray  # (K, V) expected tokens of each word in each topic
+    alpha: np.ndarray  # (K,)
+    beta: float
+    product_counts: np.ndarray  # (G, V)
+    engine: str  # what really ran: a value of model.engine, or "two-level"
+    seed: int
+    switch_prior: float = 0.0
+    product_prior: float = 0.0
+    joint_trace: np.ndarray = field(default_factory=_no_trace)  # rows of (sweep, log P(W, Z) a token)
+    bound_trace: np.ndarray = field(default_factory=_no_trace)  # rows of (pass, variational bound a token)
+
+    @property
+    def k(self) -> int:
+        return len(self.counts)
+
+    @property
+    def topic_word(self) -> np.ndarray:
+        """(K, V) phi; each row sums to one."""
+        return _smoothed(self.counts, self.beta)
+
+    @property
+    def product_word(self) -> np.ndarray:
+        """(G, V) phi of the product topics."""
+        return _smoothed(self.product_counts, self.beta)
+
+    def reordered(self, order: np.ndarray) -> "TopicModel":
+        return replace(self, counts=self.counts[order], alpha=self.alpha[order])
+
+
+@dataclass(frozen=True)
+class Shares:
+    """What D reviews are about. A row of `topics` and its `product` share sum to one."""
+
+    topics: np.ndarray  # (D, K)
+    product: np.ndarray | None  # (D,), in the factors view
+
+
+def save_model(model: TopicModel, path: Path) -> None:
+    arrays = {each.name: np.asarray(getattr(model, each.name)) for each in fields(model)}
+    arrays |= {"topic_word": model.topic_word, "format_version": np.asarray(FORMAT_VERSION)}
+    np.savez(path, allow_pickle=False, **arrays)
+
+
+def load_model(path: Path) -> TopicModel:
+    with np.load(path) as stored:
+        if stored["format_version"] > FORMAT_VERSION:
+            raise UserError(f"{path} was saved by a newer review-topics. Upgrade to open it.")
+        arrays = {each.name: stored[each.name] for each in fields(TopicModel)}
+    values = {name: array if array.ndim else array.item() for name, array in arrays.items()}
+    return TopicModel(**values | {"vocabulary": tuple(arrays["vocabulary"].tolist())})
+
+
+def _smoothed(counts: np.ndarray, beta: float) -> np.ndarray:
+    return (counts + beta) / (counts + beta).sum(axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""From DataFrames to tables, figures, pages and documents."""
