@@ -1,0 +1,34 @@
+"""The reviews of one file, with an account of every row that is not among them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`rows_read` always equals the number of reviews plus the sum of `excluded`.
+
+    `reviews` has a RangeIndex and the columns id, text, title, product, user, stars, date, helpful_votes
+    and total_votes; one that the file lacks is all missing. The subset stage adds family.
+    """
+
+    reviews: pd.DataFrame
+    source: str  # the file's name
+    layout: str
+    columns: dict[str, str]  # our column -> the file's
+    rows_read: int
+    excluded: dict[str, int]  # reason -> rows, in the order applied
+    notes: tuple[str, ...] = ()
+
+    def without(self, mask: np.ndarray | pd.Series, reason: str) -> "Reading":
+        """Leave out the reviews marked in `mask`, and count them under `reason`."""
+        dropped = np.asarray(mask, dtype=bool)
+        if not dropped.any():
+            return self
+        return replace(
+            self,
+            reviews=self.reviews[~dropped].reset_index(drop=True),
+            excluded=self.excluded | {reason: self.excluded.get(reason, 0) + int(dropped.sum())},
+        )
