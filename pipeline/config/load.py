@@ -132,5 +132,5 @@ def _explain(error: ValidationError) -> str:
     demand = ", or ".join(text.removeprefix("Value error, ").replace("Input ", "it ") for text in demands)
     if len(place) == 1:
         return f"In [{name}], {demand}."
-    choices = re.findall(r"'([^']+)'", demand)
+    choices = re.findall(r"'([^']+)'", demand) if "should be" in demand else []
     return f"{name} cannot be {first['input']!r}: {demand}.{did_you_mean(str(first['input']), choices)}"

@@ -1,0 +1,34 @@
+"""Which topic of one model is which of another."""
+
+import numpy as np
+
+from pipeline.models.topic_model import TopicModel
+
+
+def cosines(a: TopicModel, b: TopicModel) -> np.ndarray:
+    """(Ka, Kb) cosines between word distributions. A word that a model lacks has probability 0 in it."""
+    left, right = _unit_rows(a.topic_word), _unit_rows(b.topic_word)
+    if a.vocabulary != b.vocabulary:
+        _, in_a, in_b = np.intersect1d(a.vocabulary, b.vocabulary, return_indices=True)
+        left, right = left[:, in_a], right[:, in_b]
+    return left @ right.T
+
+
+def match(similarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The one-to-one pairing of rows and columns with the largest total similarity."""
+    from scipy.optimize import linear_sum_assignment
+
+    return linear_sum_assignment(similarity, maximize=True)
+
+
+def matched_cosines(a: TopicModel, b: TopicModel) -> np.ndarray:
+    """(Ka,) each topic's cosine with its match in `b`; 0 where `b` has too few topics to give it one."""
+    similarity = cosines(a, b)
+    rows, columns = match(similarity)
+    matched = np.zeros(a.k)
+    matched[rows] = similarity[rows, columns]
+    return matched
+
+
+def _unit_rows(matrix: np.ndarray) -> np.ndarray:
+    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)

@@ -1,0 +1,118 @@
+"""`run` and the stage commands: settle the file, the folder and the settings, then run the chain."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.commands.runs import LAST_CALL, OUTPUTS, sheet_path
+from pipeline.config.load import CONFIG, load_settings
+from pipeline.config.schema import Settings
+from pipeline.errors import UserError
+from pipeline.runner.files import read_record, write_record
+from pipeline.runner.publish import MANIFEST, PRIVATE, clean
+from pipeline.runner.run import Runner
+from pipeline.stages.chain import run_chain
+from pipeline.terminal import say
+
+RAW = Path("data") / "raw"
+DEFAULT_RUN, DEMO_RUN = "default", "demo"
+NOT_DATA = (".md", ".partial", ".unverified", ".crdownload", ".sqlite")
+
+
+@dataclass(frozen=True)
+class Call:
+    """What the user asked for."""
+
+    data: Path | None  # None: the demo
+    out: Path
+    config: Path | None
+    assignments: tuple[str, ...]
+
+    def settings(self, workers: int | None = None) -> Settings:
+        named = CONFIG / f"{self.out.resolve().name}.toml"
+        overlay = self.config or (named if named.exists() else None)
+        return load_settings(overlay, [*self.assignments, *([f"run.workers={workers}"] if workers else [])])
+
+
+def resolve_call(
+    data: Path | None,
+    out: Path | None,
+    run: str | None,
+    config: Path | None,
+    assignments: Sequence[str],
+    follow_up: bool,
+) -> Call:
+    """Fill in what the user left out.
+
+    A named run without a file means the file that it last read. A `follow_up` (any command but `run`) also
+    keeps that call's settings, so that `make thesis` is about the model that `make` has just shown.
+    """
+    if run and not re.fullmatch(r"\w[\w .-]*", run):
+        raise UserError(f"{run!r} cannot name a run. Use letters, digits, - and _.")
+    named = out or (OUTPUTS / run if run else None)
+    folder = named or default_folder()
+    last = read_record(folder / LAST_CALL) if named or follow_up else {}
+    if last and follow_up and not (config or assignments):
+        config, assignments = last["config"] and Path(last["config"]), last["assignments"]
+    if not data and last.get("data"):
+        data = Path(last["data"])
+    elif not data and named != OUTPUTS / DEMO_RUN and not (last and follow_up):
+        data = _file_in_raw()
+    if data and not data.is_file():
+        raise UserError(f"There is no file {data}. Give the path of the reviews, as in `make DATA=my.csv`.")
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Give --out a folder.")
+    if (folder / MANIFEST).exists() and folder.resolve().parent.name == "frozen":
+        raise UserError(f"{folder} is a frozen run, which is never refitted. Use another folder.")
+    return Call(data, named or OUTPUTS / (DEFAULT_RUN if data else DEMO_RUN), config, tuple(assignments))
+
+
+def default_folder() -> Path:
+    """The run that a command means when none is named."""
+    only_demo = not (OUTPUTS / DEFAULT_RUN).exists() and not _files_in_raw()
+    return OUTPUTS / (DEMO_RUN if only_demo else DEFAULT_RUN)
+
+
+def run(call: Call, targets: Sequence[str] = (), workers: int | None = None) -> Runner:
+    settings = call.settings(workers)
+    if call.data is None:
+        say(f"This is the demo: generated reviews, not real ones. Put your own file in {RAW}.")
+    sheets = {view: sheet_path(call.out, view) for view in ("topics", "factors")}
+    runner = run_chain(call.data, call.out, settings, sheets, targets)
+    paths = {"data": call.data, "config": call.config}
+    remembered = {name: path and str(path.absolute()) for name, path in paths.items()}
+    write_record(call.out / LAST_CALL, remembered | {"assignments": list(call.assignments)})
+    if not runner.ran:
+        say("Nothing to do: everything is up to date.")
+    for note in runner.messages("notes"):
+        say(note)
+    if blockers := runner.messages("blockers"):
+        message = "\n".join(["The thesis files are withheld until these are settled:", *blockers])
+        if "thesis" in targets:
+            raise UserError(message)
+        say(message)
+    report = call.out / "report.html"
+    say(f"Open {report}" if report.exists() and not targets else f"The outputs are in {call.out}")
+    return runner
+
+
+def clean_runs(folder: Path | None) -> None:
+    """Clean one run, or every run under outputs/."""
+    for each in [folder] if folder else sorted(OUTPUTS.glob("*")):
+        if (each / PRIVATE).is_dir():
+            clean(each)
+            say(f"Cleaned {each}" + ("; your own files are still there." if each.exists() else "."))
+
+
+def _files_in_raw() -> list[Path]:
+    files = (path for path in sorted(RAW.glob("[!.~]*")) if path.is_file())
+    return [path for path in files if path.suffix.lower() not in NOT_DATA]
+
+
+def _file_in_raw() -> Path | None:
+    files = _files_in_raw()
+    if len(files) > 1:
+        names = ", ".join(path.name for path in files)
+        raise UserError(f'{RAW} holds several files ({names}). Say which: make DATA="{files[0]}"')
+    return files[0] if files else None

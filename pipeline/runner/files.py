@@ -1,0 +1,44 @@
+"""Hashes, and writes that are whole or absent."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+
+def file_hash(path: Path) -> str | None:
+    """None where there is no such file."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def value_hash(value: Any) -> str:
+    return hashlib.sha256(json_bytes(value)).hexdigest()
+
+
+def json_bytes(value: Any) -> bytes:
+    return (json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write under a temporary name, then rename. A file that already has this content is left alone."""
+    if path.is_file() and path.read_bytes() == content:
+        return
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """One of the runner's own JSON records; empty if it is missing or damaged, which only costs a rerun."""
+    try:
+        record = json.loads(path.read_bytes())
+        return record["content"] if record["hash"] == value_hash(record["content"]) else {}
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def write_record(path: Path, content: dict[str, Any]) -> None:
+    write_whole(path, json_bytes({"content": content, "hash": value_hash(content)}))

@@ -1,0 +1,59 @@
+"""Results kept between runs. They are private pickles, loaded only when their checksum holds."""
+
+import os
+import pickle
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from pipeline.runner.files import file_hash
+
+SPARE_BYTES = 256 * 2**20
+
+
+def save_value(path: Path, value: Any) -> str:
+    """Returns the checksum."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        pickler = pickle.Pickler(file, protocol=5)
+        pickler.fast = True  # no memo, so equal values give equal bytes whichever objects they share
+        pickler.dump(value)
+    return str(file_hash(path))
+
+
+def load_value(path: Path, checksum: str) -> Any:
+    """Raises LookupError if the file is missing or damaged."""
+    if file_hash(path) != checksum:
+        raise LookupError(path)
+    with path.open("rb") as file:
+        return pickle.load(file)
+
+
+def remember(folder: Path, key: str, value: Any) -> None:
+    """Keep a value under a key. The checksum goes in the file's name."""
+    partial = folder / "partial"
+    checksum = save_value(partial, value)
+    partial.replace(folder / f"{key}.{checksum}")
+
+
+def recall(folder: Path, key: str) -> Any:
+    """What `remember` kept, or None."""
+    for path in folder.glob(f"{key}.*"):
+        try:
+            value = load_value(path, path.suffix[1:])
+        except LookupError:
+            path.unlink()
+        else:
+            os.utime(path)
+            return value
+    return None
+
+
+def forget_oldest(folder: Path, in_use: Collection[str]) -> None:
+    """Keep what is in use, and SPARE_BYTES of the rest, the most recently used."""
+    spare = [path for path in folder.glob("*") if path.stem not in in_use]
+    size = 0
+    for path in sorted(spare, key=lambda path: -path.stat().st_mtime_ns):
+        size += path.stat().st_size
+        if size > SPARE_BYTES:
+            path.unlink()

@@ -1,0 +1,93 @@
+"""The stages in order, and one run of them."""
+
+import io
+import platform
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, redirect_stdout
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pipeline.config.schema import Settings
+from pipeline.runner.publish import PRIVATE, locked
+from pipeline.runner.run import Runner
+from pipeline.runner.stage import Stage
+from pipeline.terminal import logging_to
+
+MANIFEST_VERSION = 1
+
+STAGE_NAMES = (
+    "ingest", "subset", "lemmatize", "filter", "vectorize", "describe", "sweep", "train", "findings",
+    "analyse", "name", "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
+)  # fmt: skip
+
+# Those whose version can change an output.
+LIBRARIES = (
+    "review-topics", "gensim", "numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "simplemma",
+    "spacy", "nltk", "statsmodels", "pyldavis", "matplotlib", "python-docx", "xlsxwriter",
+)  # fmt: skip
+
+
+def run_chain(
+    data: Path | None,
+    out: Path,
+    settings: Settings,
+    sheets: Mapping[str, Path] | None = None,
+    targets: Sequence[str] = (),
+    quiet: bool = False,
+) -> Runner:
+    """Bring `out` up to date for `data` (None: the demo), as far as the `targets` (none: all the way)."""
+    views = ("topics", "factors") if settings.factors.enabled else ("topics",)
+    inputs: dict[str, Any] = dict(settings)
+    inputs |= {f"{name}.{key}": value for name, section in settings for key, value in section}
+    inputs |= {"data": data, "demo": data is None, "versions": versions(), "processor": processor()}
+    inputs |= {"sheet": None, "factors:topics": None}
+    inputs |= {f"sheet:{view}": path for view, path in (sheets or {}).items() if path.exists()}
+    silence = redirect_stdout(io.StringIO()) if quiet else nullcontext()
+    with locked(out), logging_to(out / PRIVATE / "run.log"), silence:
+        runner = Runner(_stages(), views, inputs, out)
+        runner.update(targets)
+        runner.publish(lambda outputs: _manifest(runner, data, settings, outputs))
+    return runner
+
+
+@cache
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+
+
+@cache
+def processor() -> str:
+    from llvmlite.binding import get_host_cpu_name
+
+    return f"{platform.machine()} {get_host_cpu_name()}"
+
+
+def _stages() -> list[Stage]:
+    modules = {name: import_module(f"pipeline.stages.{name}") for name in STAGE_NAMES if Path(__file__).with_name(f"{name}.py").exists()}
+    return [
+        value
+        for name, module in modules.items()
+        for value in vars(module).values()
+        if isinstance(value, Stage) and value.name == name
+    ]
+
+
+def _manifest(runner: Runner, data: Path | None, settings: Settings, outputs: dict[str, str]) -> Any:
+    return {
+        "format_version": MANIFEST_VERSION,
+        "input": {
+            "name": data.name if data else "demo",
+            "sha256": runner.file_hashes[data] if data else None,
+            "demo": data is None,
+        },
+        "settings": settings.model_dump(exclude={"run"}),
+        "versions": versions(),
+        "processor": processor(),
+        # LdaMulticore's result depends on the order in which its workers happen to finish.
+        "reproducible": settings.model.engine != "gensim-multicore",
+        "pending": [name for name in runner.tasks if name not in runner.current],
+        "outputs": {name: checksum for name, checksum in outputs.items() if "/gensim/" not in name},
+    }
