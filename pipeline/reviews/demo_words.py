@@ -9,7 +9,7 @@ FACTOR_WORDS = {
         supermarket grocery competitor economical thrifty costly penny expense cashier clearance voucher""",
     "delivery": """delivery courier driver truck doorstep porch mailbox postage warehouse shipment transit
         delay arrive dispatch parcel freight carrier seller vendor depot route schedule overnight express
-        weekend deadline address postman van prompt speedy slow arrival notification email customs airmail
+        weekend deadline address postman van prompt speedy slow arrival notification email sender airmail
         doorbell neighbor mail""",
     "packaging": """box bag carton wrapper lid seal jar bottle pouch zipper cardboard plastic foil tape dent
         leak crush tear crack spill container tin cap cork sleeve bubble foam airtight sturdy flimsy
@@ -23,7 +23,7 @@ FACTOR_WORDS = {
 PRODUCT_WORDS = {
     "coffee": """coffee espresso roast bean brew grinder latte cappuccino mocha decaf caffeine barista pod
         mug carafe filter drip arabica robusta crema percolator froth cafe hazelnut roaster plunger thermos
-        macchiato americano java sumatra kona colombian ethiopian tamper burr machine creamer brewer
+        macchiato americano java sumatra kona colombian ethiopian tamper burr machine lungo brewer
         plantation""",
     "tea": """tea teapot kettle steep infuser oolong chai matcha chamomile jasmine peppermint hibiscus rooibos
         bergamot herbal leaf sencha darjeeling assam ceylon lemongrass ginger lavender strainer saucer teacup
