@@ -1,0 +1,193 @@
+"""The name sheet: a CSV file in which the user names topics, and the fingerprint that ends each row."""
+
+import base64
+import csv
+import io
+import json
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pipeline.config.load import read_user_text
+from pipeline.errors import UserError
+
+FORMAT_VERSION = 1
+COLUMNS = ("topic", "name", "theme", "junk", "words", "fingerprint")
+YES = {"yes", "y", "x", "true", "1", "1.0", "junk"}
+NO = {"", "no", "n", "false", "0", "0.0", "-"}
+FINGERPRINT = re.compile(r"fp(\d+)\.([\w-]+=*)")
+
+Weights = dict[str, int]  # a topic's top words, heaviest first, in tokens for each million of the corpus
+
+
+@dataclass(frozen=True)
+class Row:
+    topic: int = 0  # its number when the sheet was written; 0 for a row set aside, which fitted no topic
+    provisional: str = ""
+    weights: Weights = field(default_factory=dict)  # of the topic as it was when it was named
+    words: str = ""
+    name: str = ""  # empty while the cell holds the provisional name
+    theme: str = ""
+    junk: bool = False
+    notes: dict[str, str] = field(default_factory=dict)  # the user's own columns, by header
+
+    @property
+    def shapes_outputs(self) -> bool:
+        return bool(self.name or self.theme or self.junk)
+
+    @property
+    def filled_in(self) -> bool:
+        return self.shapes_outputs or any(self.notes.values())
+
+
+def sheet_records(rows: Sequence[Row]) -> list[dict[str, str]]:
+    """The sheet's cells, by header. The long fingerprint comes last, out of the way."""
+    own_columns = dict.fromkeys((header for row in rows for header in row.notes), "")
+    return [
+        {
+            "topic": str(row.topic or ""),
+            "name": row.name or row.provisional,
+            "theme": row.theme,
+            "junk": "yes" if row.junk else "",
+            "words": row.words,
+            **own_columns | row.notes,
+            "fingerprint": _pack(row) if row.weights else "",
+        }
+        for row in rows
+    ]
+
+
+def read_sheet(path: Path | None) -> list[Row]:
+    if path is None or not path.exists():
+        return []
+    rows = []
+    for line, cells in read_cells(path, ["name", "fingerprint"]):
+        try:
+            rows.append(_parse(cells))
+        except ValueError as problem:
+            raise UserError(f"{path}, row {line}: {problem}") from None
+    rows = _without_retyped(rows)
+    _refuse_duplicates(rows, path)
+    return rows
+
+
+def read_cells(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str, str]]]:
+    """The row number and the cells, by header, of each filled row of a CSV file that a person saved."""
+    text = read_user_text(path)
+    for delimiter in ",;\t|":
+        try:
+            table = list(
+                csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+            )
+        except csv.Error:
+            continue
+        for start, header in enumerate(table, 1):
+            if set(required) <= set(map(folded, header)):
+                keys = _keys(header, max(map(len, table)), [*COLUMNS, *required])
+                return [
+                    (line, dict.fromkeys(keys, "") | dict(zip(keys, map(_unguarded, cells), strict=False)))
+                    for line, cells in enumerate(table[start:], start + 1)
+                    if "".join(cells).strip() and cells != header
+                ]
+    raise UserError(
+        f"{path} has no header row with the columns {' and '.join(required)}. "
+        "Put the headers back as they were written, and save the file as CSV."
+    )
+
+
+def folded(text: str) -> str:
+    """Text as a reader compares it: whatever its case and spacing."""
+    return _tidy(text).casefold()
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running the cell as a formula."""
+    return re.sub(r"^'(?=[=+\-@])", "", cell.strip())
+
+
+def _keys(header: list[str], width: int, known: Sequence[str]) -> list[str]:
+    keys: list[str] = []
+    for place, text in enumerate(header + [""] * (width - len(header)), 1):
+        key = folded(text) if folded(text) in known else _unguarded(text)
+        keys.append(key if key and key not in keys else f"{key or 'column'} {place}")
+    return keys
+
+
+def _parse(cells: dict[str, str]) -> Row:
+    topic, name, theme, junk, words, fingerprint = (_tidy(cells.get(column, "")) for column in COLUMNS)
+    notes = {header: text for header, text in cells.items() if header not in COLUMNS}
+    if not FINGERPRINT.match(fingerprint) and any(map(FINGERPRINT.match, cells.values())):
+        raise ValueError('its cells have shifted. Put text with a comma in quotes, as in "Taste, texture".')
+    if junk.lower() not in YES | NO:
+        raise ValueError(f'junk is "{junk}". Type yes there, or leave it empty.')
+    if "???" in name + theme or "??" in (name, theme):
+        raise ValueError(
+            "question marks stand for letters that were lost in saving. Retype them, and save as CSV UTF-8."
+        )
+    row = Row(words=words, name=name, theme=theme, junk=junk.lower() in YES, notes=notes)
+    if not fingerprint and not row.shapes_outputs:  # a remark between the topics
+        return replace(row, notes=notes | {"remark": topic} if topic else notes)
+    written, provisional, weights = _unpack(fingerprint)
+    if topic and not re.fullmatch(rf"0*{written}([.,]0*)?", topic):
+        raise ValueError(
+            f'its topic number is "{topic}", but the row was written for {f"topic {written}" if written else "none"}. '
+            "To move a name, type it in the other topic's row; to sort, select every column. Undo the change."
+        )
+    name = "" if name == provisional else name
+    return replace(row, topic=written, provisional=provisional, weights=weights, name=name)
+
+
+def _pack(row: Row) -> str:
+    """Opaque and checksummed, so that no autocorrection, replacement or code page alters it unnoticed."""
+    content = json.dumps([row.topic, row.provisional, row.weights], separators=(",", ":"))
+    return f"fp{FORMAT_VERSION}.{base64.urlsafe_b64encode(zlib.compress(content.encode())).decode()}"
+
+
+def _unpack(fingerprint: str) -> tuple[int, str, Weights]:
+    parts = FINGERPRINT.fullmatch(fingerprint)
+    if parts and int(parts[1]) > FORMAT_VERSION:
+        raise ValueError("it was written by a newer review-topics. Upgrade to read it.")
+    try:
+        return json.loads(zlib.decompress(base64.urlsafe_b64decode(parts[2] if parts else "")))
+    except (ValueError, zlib.error):
+        raise ValueError(
+            "its fingerprint, which ties the name to a topic, is missing or damaged. Undo the change; or "
+            "delete the row, run `make labels`, and type the name in the new row."
+        ) from None
+
+
+def _without_retyped(rows: list[Row]) -> list[Row]:
+    """A name that was set aside is settled once it is typed in a topic's row, which takes its other cells."""
+    set_aside = {folded(row.name): row for row in rows if row.name and not row.topic}
+    retyped = {folded(row.name) for row in rows if row.topic} & set(set_aside)
+    return [
+        _joined(row, set_aside[folded(row.name)]) if folded(row.name) in retyped else row
+        for row in rows
+        if row.topic or folded(row.name) not in retyped
+    ]
+
+
+def _joined(row: Row, earlier: Row) -> Row:
+    notes = {
+        header: "; ".join(dict.fromkeys(filter(None, [text, earlier.notes[header]])))
+        for header, text in row.notes.items()
+    }
+    return replace(row, theme=row.theme or earlier.theme, junk=row.junk or earlier.junk, notes=notes)
+
+
+def _refuse_duplicates(rows: list[Row], path: Path) -> None:
+    seen: dict[str, Row] = {}
+    for row in rows:
+        if row.name and (first := seen.setdefault(folded(row.name), row)) is not row:
+            raise UserError(
+                f'{path} has the name "{row.name}" twice, for "{first.provisional}" and for '
+                f'"{row.provisional}". Give each topic its own name. To group topics, give them one theme; '
+                "to mark them as junk, type yes under junk."
+            )

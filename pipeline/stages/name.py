@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.analyse import analyse
+from pipeline.stages.train import train
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from pipeline.analysis.results import Names, Trained, ViewSummary
+
+
+@stage(needs=[train, analyse], reads=["sheet"], per_view=True)
+def name(job: Job, trained: Trained, summary: ViewSummary, sheet: Path | None) -> Names:
+    """Give each topic the user's name for it, or else a provisional one. The sheet is only read."""
+    from pipeline.analysis.naming import RECORD, blank_rows, names_of, record_text, up_to_date
+    from pipeline.analysis.sheet import read_sheet
+
+    # The summary's words, not the model's, so that hidden words stay out of provisional names.
+    top_words = summary.words.groupby("topic").word.agg(list).tolist()
+    rows = up_to_date(read_sheet(sheet), blank_rows(trained.model, top_words), trained.model)
+    job.write(RECORD, record_text(rows))
+    names = names_of(rows, trained.model)
+    job.notes.extend(f"In {job.view}: {message}" for message in names.unattached)
+    return names
