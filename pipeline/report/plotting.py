@@ -1,0 +1,64 @@
+"""The look of every figure, and how one is saved."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from io import BytesIO
+from typing import Any
+
+import matplotlib
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure as Canvas
+from PIL import Image
+
+from pipeline.report.exhibits import DEMO_NOTICE, Figure
+from pipeline.report.fonts import BASE_FAMILY
+
+# One dark ink and greys, so that nothing is lost in grey print.
+INK, TINT, GREY, RULE = "#1f4e79", "#c9d9e8", "#555555", "#dddddd"
+WIDTH, PAGE_HEIGHT = 6.0, 8.0  # inches: a thesis's text block, less room for a caption
+DPI = 200
+
+STYLE = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.formatter.useoffset": False,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[INK, "black", GREY], linestyle=["-", "--", ":"]),
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "grid.color": RULE,
+    "grid.linewidth": 0.5,
+    "legend.frameon": False,
+    "xtick.labelsize": 7.5,
+    "ytick.labelsize": 7.5,
+    "pdf.fonttype": 3,  # outlines, which work for every kind of font file
+}
+
+
+def style(families: Sequence[str] = (BASE_FAMILY,)) -> AbstractContextManager[None]:
+    """Draw and finish figures inside `with style():`. The user's own matplotlib settings play no part."""
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    settings: Any = defaults | STYLE | {"font.family": list(families)}
+    return matplotlib.rc_context(settings)
+
+
+def new_figure(height: float) -> Canvas:
+    return Canvas(figsize=(WIDTH, height), dpi=DPI)
+
+
+def finish(canvas: Canvas, name: str, caption: str, demo: bool) -> Figure:
+    """Save as PDF and PNG, with no date in either. The demo notice takes the lowest 0.15 inches."""
+    if demo:
+        canvas.text(0.995, 0.03 / canvas.get_figheight(), DEMO_NOTICE, ha="right", va="bottom", size=7)
+    pdf, png = BytesIO(), BytesIO()
+    canvas.set_dpi(DPI)
+    pixels = FigureCanvasAgg(canvas)
+    pixels.draw()
+    image = Image.frombuffer("RGBA", pixels.get_width_height(), bytes(pixels.buffer_rgba()))
+    image.convert("RGB").save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
+    canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return Figure(name, caption, pdf.getvalue(), png.getvalue())
