@@ -1,0 +1,145 @@
+"""All that a run knows of words: enough to explain one, and to read new reviews as it read its own."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pipeline.config.schema import TextSettings
+from pipeline.errors import UserError
+from pipeline.text.english import English
+from pipeline.text.lemmas import keys_of, lemmatize_reviews
+from pipeline.text.lists import Lists, apply_lists, join_entries
+from pipeline.text.phrases import Phrase, affirmed, join_negations, join_phrases
+from pipeline.text.scan import scan
+from pipeline.text.stream import Stream
+from pipeline.text.tokens import Tokens
+
+FORMAT_VERSION = 1
+LEXICON_FILE = "corpus/lexicon.json"
+LONGEST_SPELLING = 8  # forms; a negator, its gap and a phrase
+
+
+class Fate(NamedTuple):
+    """What became of one spelling."""
+
+    spelling: str
+    lemma: str
+    key: str
+    occurrences: int
+    term: str  # "" for a stop word
+    reviews: int  # that hold the term, in any spelling
+    dropped: str  # why; "" if the term is in the vocabulary
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    settings: TextSettings
+    english: English
+    lists: Lists
+    phrases: tuple[Phrase, ...]
+    vocabulary: tuple[str, ...]
+    fates: tuple[Fate, ...]
+
+    def keys(self, typed: Iterable[str]) -> list[str]:
+        """The key of each typed word or phrase, after synonyms."""
+        synonyms = self.lists.synonyms
+        return [
+            synonyms.get(" ".join(keys)) or " ".join(synonyms.get(key, key) for key in keys)
+            for keys in keys_of(typed, self.settings.lemmatizer, self.english)
+        ]
+
+    def find(self, typed: Iterable[str]) -> set[str]:
+        """The terms of the vocabulary that the typed words mean, in any case or inflection."""
+        entries = list(typed)
+        keys = set(self.keys(entries))
+        by_name = set(self.vocabulary).intersection(entry.lower() for entry in entries)
+        return by_name | {fate.term for fate in self.fates if fate.key in keys and not fate.dropped}
+
+    def spans(self, text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
+        """Where `terms` stand in a plain text, in any spelling that the run's reviews have."""
+        wanted, forms = set(terms), list(scan(text))
+        term_of = _terms_by_spelling(self)
+        spans, at = [], 0
+        while at < len(forms):
+            run = forms[at : at + LONGEST_SPELLING]
+            while (spelling := " ".join(form for form, _, _ in run)) not in term_of and len(run) > 1:
+                run.pop()
+            if term_of.get(spelling) in wanted:
+                spans.append((run[0][1], run[-1][2]))
+            at += len(run)
+        return spans
+
+
+_spelling_tables: list[tuple[Lexicon, dict[str, str]]] = []
+
+
+def _terms_by_spelling(lexicon: Lexicon) -> dict[str, str]:
+    """Remembered outside the lexicon, so that using one does not change its pickle."""
+    if not _spelling_tables or _spelling_tables[0][0] is not lexicon:
+        by_count = sorted(lexicon.fates, key=lambda fate: fate.occurrences)
+        _spelling_tables[:] = [(lexicon, {fate.spelling: fate.term for fate in by_count})]
+    return _spelling_tables[0][1]
+
+
+def encode(reviews: pd.DataFrame, lexicon: Lexicon) -> Tokens:
+    """New reviews through the run's text steps. Words outside its vocabulary go; every review stays."""
+    stream = lemmatize_reviews(reviews, lexicon.settings, lexicon.english)
+    stream = apply_lists(join_entries(stream, lexicon.lists), lexicon.lists)
+    stream = join_terms(stream, lexicon.phrases, lexicon.lists, lexicon.settings)
+    term_of = {fate.lemma: fate.term for fate in lexicon.fates if fate.term}
+    terms = [term_of.get(word.lemma) or term_of.get(affirmed(word).lemma, "") for word in stream.words]
+    return as_terms(stream.tokens(), terms, lexicon.vocabulary)
+
+
+def join_terms(stream: Stream, phrases: Iterable[Phrase], lists: Lists, settings: TextSettings) -> Stream:
+    """Join phrases, then negations. The lists may name what that makes, so they apply once more."""
+    stream = join_phrases(stream, phrases, lists.names)
+    return apply_lists(join_negations(stream) if settings.negation == "join" else stream, lists)
+
+
+def as_terms(tokens: Tokens, terms: Sequence[str], vocabulary: tuple[str, ...]) -> Tokens:
+    """`tokens` over `vocabulary`, given the term of each word id. Other terms go."""
+    id_of = {term: number for number, term in enumerate(vocabulary)}
+    words = np.array([id_of.get(term, -1) for term in terms], np.int32)[tokens.words]
+    return replace(tokens, vocabulary=vocabulary, words=words).where(words >= 0)
+
+
+def lexicon_json(lexicon: Lexicon) -> str:
+    content = {
+        "format_version": FORMAT_VERSION,
+        "settings": lexicon.settings.model_dump(),
+        "english": asdict(lexicon.english),
+        "lists": asdict(lexicon.lists),
+        "phrases": lexicon.phrases,
+        "vocabulary": lexicon.vocabulary,
+        "fate_columns": Fate._fields,
+        "fates": lexicon.fates,
+    }
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def load_lexicon(run_folder: Path) -> Lexicon:
+    path = run_folder / LEXICON_FILE
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        if stored["format_version"] > FORMAT_VERSION:
+            raise UserError(f"{path} was saved by a newer review-topics. Upgrade to open it.")
+        return Lexicon(
+            TextSettings(**stored["settings"]),
+            English(**{name: _as_tuples(value) for name, value in stored["english"].items()}),
+            Lists(**{name: _as_tuples(value) for name, value in stored["lists"].items()}),
+            _as_tuples(stored["phrases"]),
+            tuple(stored["vocabulary"]),
+            tuple(Fate(*row) for row in stored["fates"]),
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        raise UserError(f"{path} is missing or damaged. Run `make` to write it again.") from None
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
