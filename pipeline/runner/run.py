@@ -38,6 +38,7 @@ class Runner:
         self.tasks = {task.name: task for task in tasks}
         self.inputs, self.out, self.private = inputs, out, out / PRIVATE
         self.file_hashes = {path: file_hash(path) for path in inputs.values() if isinstance(path, Path)}
+        self.platform = value_hash([inputs["versions"], inputs["processor"]])
         stored = read_record(self.private / "stages.json")
         self.records = {name: record for name, record in stored.items() if name in self.tasks}
         self.current: list[str] = []
@@ -90,7 +91,8 @@ class Runner:
         start = time.perf_counter()
         folder = self._folder(task.name)
         shutil.rmtree(folder, ignore_errors=True)
-        job = Job(task.view, folder, self.private, self.inputs["run.workers"], self.inputs["run.dask"])
+        workers, dask = self.inputs["run.workers"], self.inputs["run.dask"]
+        job = Job(task.view, folder, self.private, workers, dask, self.platform)
         needs = [self._argument(task, need) for need in task.stage.needs]
         reads = [self._input(task, name) for name in task.stage.reads]
         value = task.stage.work(job, *needs, *reads)
@@ -135,7 +137,7 @@ class Runner:
                 key[name] = value_hash(value)
         key |= {need.name: self.records[need.name]["value"] for need in self._needs(task)}
         key["the code"] = code_hash(task.stage.work.__module__)
-        key["a library or the processor"] = value_hash([self.inputs["versions"], self.inputs["processor"]])
+        key["a library or the processor"] = self.platform
         return key
 
     def _needs(self, task: Task) -> list[Task]:

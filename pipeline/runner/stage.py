@@ -39,6 +39,7 @@ class Job:
     cache: Path  # for work worth keeping between runs
     workers: int
     dask: str
+    platform: str = ""  # a hash of the libraries' versions and the processor, for keys in `cache`
     notes: list[str] = field(default_factory=list)  # shown at the end of every run, also when nothing ran
     blockers: list[str] = field(default_factory=list)  # why it wrote nothing; an error if it is the target
 

@@ -66,7 +66,11 @@ def processor() -> str:
 
 
 def _stages() -> list[Stage]:
-    modules = {name: import_module(f"pipeline.stages.{name}") for name in STAGE_NAMES if Path(__file__).with_name(f"{name}.py").exists()}
+    modules = {
+        name: import_module(f"pipeline.stages.{name}")
+        for name in STAGE_NAMES
+        if Path(__file__).with_name(f"{name}.py").exists()
+    }
     return [
         value
         for name, module in modules.items()

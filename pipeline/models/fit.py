@@ -1,0 +1,48 @@
+"""One fit, by any engine."""
+
+import numpy as np
+
+from pipeline.errors import UserError
+from pipeline.models.gibbs import sample
+from pipeline.models.recipe import Progress, Recipe
+from pipeline.models.stock import fit_stock
+from pipeline.models.topic_model import TopicModel
+from pipeline.models.variational import refine
+from pipeline.text.tokens import Tokens
+
+LEVEL_SHARE = 0.03
+
+
+def fit(
+    tokens: Tokens,
+    families: np.ndarray,
+    recipe: Recipe,
+    begin: TopicModel | None = None,
+    progress: Progress = lambda _: None,
+) -> TopicModel:
+    """`families` (D,) is each review's product family. From `begin`, topic i grows out of its topic i."""
+    if recipe.engine.startswith("gensim"):
+        model = fit_stock(tokens, recipe, begin, progress)
+    else:
+        model, review_topic = sample(tokens, families, recipe, begin, progress)
+        if recipe.engine == "hybrid":
+            model = refine(model, tokens.bag_of_words(), review_topic + model.alpha, recipe.passes)
+    check_no_word_lost(model, tokens)
+    return model
+
+
+def check_no_word_lost(model: TopicModel, tokens: Tokens) -> None:
+    true_counts = np.bincount(tokens.words, minlength=len(tokens.vocabulary))
+    expected = model.counts.sum(axis=0) + model.product_counts.sum(axis=0)
+    lost = np.flatnonzero(~np.isclose(expected, true_counts, rtol=0.05, atol=0.05))
+    if len(lost):
+        raise UserError(
+            f"The {model.engine} engine lost count of {len(lost)} words, such as "
+            f"{tokens.vocabulary[lost[0]]!r}. Raise model.beta or words.min_reviews, or change model.engine."
+        )
+
+
+def has_levelled_off(model: TopicModel) -> bool:
+    """Whether the trace rose by under LEVEL_SHARE of a nat for each token over its last quarter."""
+    values = (model.joint_trace if len(model.joint_trace) else model.bound_trace)[:, 1]
+    return len(values) >= 4 and bool(values[-1] - values[-1 - len(values) // 4] < LEVEL_SHARE)

@@ -1,0 +1,242 @@
+"""One sweep of collapsed Gibbs sampling, for LDA and for the two-level model, 16 topics at a time.
+
+A *unit* is what has its own mix of topics: a review in LDA, a sentence in the two-level model. Count
+matrices are float32, with a column for each topic, padded to whole blocks of LANES; the product topics'
+blocks follow the others. LDA is the case with none.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+LARGEST_BATCH = 64
+
+
+class State(NamedTuple):
+    """N tokens in the order that they are visited, and the counts that their topics imply."""
+
+    words: np.ndarray  # (N,) int32
+    topics: np.ndarray  # (N,) int16, as columns
+    batch_offsets: np.ndarray  # a batch is one token from each of several consecutive units
+    batch_units: np.ndarray  # the first of those units
+    unit_products: np.ndarray  # (U,) int32
+    unit_topic: np.ndarray  # (U, topic columns)
+    unit_switch: np.ndarray  # (U,) tokens about the product
+    product_topic: np.ndarray  # (P, product columns)
+    product_totals: np.ndarray  # (P,)
+    word_topic: np.ndarray  # (V, all columns)
+    totals: np.ndarray  # (all columns,) float64, which stays exact past 2**24
+    random: np.ndarray  # (1,) uint64
+
+
+# A vector of 16 floats. These are LLVM's own vector operations, which it lowers to AVX-512, AVX2, SSE or
+# NEON. None is reordered or fused, so every processor draws the same topics.
+
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INDICES = ir.VectorType(ir.IntType(32), LANES)
+_ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
+
+
+class _Vector(types.Type):
+    pass
+
+
+_vector = _Vector("Vector")
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def _operation(result: Any, emit: Callable[..., Any], *operands: Any) -> Any:
+    return result(*operands), lambda context, builder, signature, values: emit(builder, *values)
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), _FLOATS.as_pointer())
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """array.flat[index : index + 16]"""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, array, *values), align=4)
+
+    return _vector(array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
+
+    return types.void(array, types.intp, vector), emit
+
+
+def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, _ZEROS, ir.Constant(_INDICES, lanes))
+
+
+def _shift(builder: Any, vector: Any, by: int) -> Any:
+    # Rotate, then zero: shuffling zeros in compiles to an instruction that stalls AMD processors.
+    rotated = _shuffle(builder, vector, [(lane - by) % LANES for lane in range(LANES)])
+    return builder.fmul(rotated, ir.Constant(_FLOATS, [float(lane >= by) for lane in range(LANES)]))
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """One number in every lane."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        return _shuffle(builder, builder.insert_element(_ZEROS, value, cgutils.int32_t(0)), [0] * LANES)
+
+    return _operation(_vector, emit, types.float32)
+
+
+@intrinsic
+def running_sum(_: Any, vector: Any) -> Any:
+    def emit(builder: Any, value: Any) -> Any:
+        for by in (1, 2, 4, 8):
+            value = builder.fadd(value, _shift(builder, value, by))
+        return value
+
+    return _operation(_vector, emit, vector)
+
+
+@intrinsic
+def shifted(_: Any, vector: Any) -> Any:
+    """Each lane takes the value of the one before; the first takes 0."""
+    return _operation(_vector, lambda builder, value: _shift(builder, value, 1), vector)
+
+
+@intrinsic
+def spread_last(_: Any, vector: Any) -> Any:
+    return _operation(_vector, lambda builder, value: _shuffle(builder, value, [LANES - 1] * LANES), vector)
+
+
+@intrinsic
+def count_below(_: Any, vector: Any, limits: Any) -> Any:
+    def emit(builder: Any, values: Any, bounds: Any) -> Any:
+        mask = builder.bitcast(builder.fcmp_ordered("<", values, bounds), ir.IntType(LANES))
+        return builder.ctpop(builder.zext(mask, cgutils.intp_t))
+
+    return _operation(types.intp, emit, vector, limits)
+
+
+def _define(symbol: Any, instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> Any:
+        return _operation(_vector, lambda builder, a, b: getattr(builder, instruction)(a, b), left, right)
+
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _vector else None)
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+
+
+@njit(error_model="numpy")
+def _count_batch(state: State, batch: int, change: np.float32) -> None:
+    """Add a batch's tokens to the counts, or take them out."""
+    # Unpacked once: every `state.x` in a loop would cost an atomic reference count.
+    words, topics, batch_offsets, batch_units, unit_products = state[:5]
+    unit_topic, unit_switch, product_topic, product_totals, word_topic, totals = state[5:11]
+    first, first_unit, width = batch_offsets[batch], batch_units[batch], np.uintp(unit_topic.shape[1])
+    for step in range(batch_offsets[batch + 1] - first):
+        # Unsigned indices spare numba its test for negative ones.
+        token, unit = np.uintp(first + step), np.uintp(first_unit + step)
+        topic = np.uintp(topics[token])
+        word_topic[np.uintp(words[token]), topic] += change
+        totals[topic] += change
+        if not product_topic.shape[1]:
+            unit_topic[unit, topic] += change
+            continue
+        # One of these two changes is zero. A branch here would be mispredicted half the time.
+        about_product = np.uintp(topic >= width)
+        to_product = change * np.float32(about_product)
+        unit_topic[unit, topic - topic * about_product] += change - to_product
+        product = np.uintp(unit_products[unit])
+        unit_switch[unit] += to_product
+        product_topic[product, (topic - width) * about_product] += to_product
+        product_totals[product] += to_product
+
+
+@njit(cache=True, nogil=True)
+def count_all(state: State) -> None:
+    for batch in range(len(state.batch_units)):
+        _count_batch(state, batch, np.float32(1))
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def sweep(state: State, priors: np.ndarray, beta: float, switch_prior: float, column_at: np.ndarray) -> None:
+    """Draw every token's topic again. `priors` has a value for each column, 0 in the padding.
+
+    A batch leaves the counts, is drawn, and comes back. With one token a batch, this is exact.
+    """
+    words, topics, batch_offsets, batch_units, unit_products = state[:5]
+    unit_topic, unit_switch, product_topic, product_totals, word_topic, totals = state[5:11]
+    n_words, columns = word_topic.shape
+    width = unit_topic.shape[1]
+    betas = spread(beta)
+    product_prior_sum = np.float32(priors[width:].sum())
+    inverse_totals = np.zeros(columns, np.float32)
+    running = np.zeros((LARGEST_BATCH, columns), np.float32)
+    points = np.zeros((LARGEST_BATCH, LANES), np.float32)
+    random = state.random[0]
+    for batch in range(len(batch_units)):
+        _count_batch(state, batch, np.float32(-1))
+        for column in range(columns):
+            is_topic = np.float32(priors[column] > 0)
+            inverse_totals[column] = is_topic / np.float32(totals[column] + n_words * beta)
+        first, first_unit = batch_offsets[batch], batch_units[batch]
+        size = batch_offsets[batch + 1] - first
+        for step in range(size):
+            row, unit = words[np.uintp(first + step)] * columns, first_unit + step
+            lanes = spread(0)
+            for at in range(0, width, LANES):
+                # (n[k,w] + beta) / (n[k] + V beta) * (n[d,k] + alpha[k]): Griffiths and Steyvers, eq. 5
+                phi = (load(word_topic, row + at) + betas) * load(inverse_totals, at)
+                lanes = lanes + phi * (load(unit_topic, unit * width + at) + load(priors, at))
+                store(running, step * columns + at, lanes)
+            if columns > width:
+                product = unit_products[np.uintp(unit)]
+                gate = spread(
+                    (unit_switch[np.uintp(unit)] + np.float32(switch_prior))
+                    / (product_totals[np.uintp(product)] + product_prior_sum)
+                )
+                for at in range(width, columns, LANES):
+                    phi = (load(word_topic, row + at) + betas) * load(inverse_totals, at)
+                    mix = load(product_topic, product * (columns - width) + at - width)
+                    lanes = lanes + phi * (mix + load(priors, at)) * gate
+                    store(running, step * columns + at, lanes)
+        # The weights lie end to end, lane by lane. The draw is how many end before a random point. In short
+        # loops of their own, the processor overlaps these steps across tokens.
+        for step in range(size):
+            random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's LCG
+            uniform = np.float32(np.int32(random >> np.uint64(40)) + 1) * np.float32(2.0**-24)
+            ends = running_sum(load(running, (step + 1) * columns - LANES))
+            store(points, step * LANES, spread_last(ends) * spread(uniform) - shifted(ends))
+        for step in range(size):
+            place = 0
+            for at in range(0, columns, LANES):
+                place += count_below(load(running, step * columns + at), load(points, step * LANES))
+            topics[np.uintp(first + step)] = column_at[np.uintp(place)]
+        _count_batch(state, batch, np.float32(1))
+    state.random[0] = random
+
+
+@njit(cache=True, nogil=True)
+def histograms(counts: np.ndarray, largest: int) -> np.ndarray:
+    """(columns, largest + 1): how many rows hold each count."""
+    found = np.zeros((counts.shape[1], largest + 1))
+    for row in range(counts.shape[0]):
+        for column in range(counts.shape[1]):
+            found[column, np.uintp(counts[row, column])] += 1
+    return found

@@ -1,0 +1,39 @@
+"""Everything that decides a fit, besides the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pipeline.config.schema import FactorSettings, ModelSettings
+
+Progress = Callable[[float], None]  # called with each fraction of a fit that gets done
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A field that the engine does not use is 0, so that changing that setting refits nothing."""
+
+    engine: str
+    k: int
+    seed: int
+    alpha: float | None  # None: learn it
+    beta: float
+    sweeps: int = 0
+    passes: int = 0
+    product_topics: int = 0
+    switch_prior: float = 0.0
+    product_prior: float = 0.0
+
+
+def recipe_for(model: ModelSettings, factors: FactorSettings | None, k: int, seed: int) -> Recipe:
+    """The recipe of the factors view if `factors` is given, else of the topics view."""
+    if factors:
+        return replace(
+            Recipe("two-level", k, seed, factors.alpha, model.beta, model.sweeps),
+            product_topics=factors.product_topics,
+            switch_prior=factors.switch_prior,
+            product_prior=factors.product_prior,
+        )
+    recipe = Recipe(model.engine, k, seed, None if model.alpha == "learn" else model.alpha, model.beta)
+    if model.engine.startswith("gensim"):
+        return replace(recipe, passes=model.gensim_passes)
+    return replace(recipe, sweeps=model.sweeps, passes=model.em_passes if model.engine == "hybrid" else 0)

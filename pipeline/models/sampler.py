@@ -1,0 +1,159 @@
+"""A Gibbs chain: its tokens laid out for the kernel, its priors, and its joint probability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import digamma, gammaln
+
+from pipeline.models.kernels import gibbs
+from pipeline.models.kernels.gibbs import LANES, LARGEST_BATCH, State
+from pipeline.text.tokens import offsets_of, owners_of
+
+# The one shortcut: the tokens of a batch are drawn without seeing each other. A batch never holds two
+# tokens of one unit, nor more than one in TOKENS_FOR_EACH_BATCHED of the corpus.
+TOKENS_FOR_EACH_BATCHED = 2000
+SMALLEST_ALPHA = 1e-3
+
+
+@dataclass(frozen=True)
+class Priors:
+    alpha: np.ndarray  # (K,)
+    beta: float
+    product_topics: int = 0
+    switch: float = 0.0
+    product: float = 0.0
+
+    @property
+    def width(self) -> int:
+        """Columns before the product topics."""
+        return _padded(len(self.alpha))
+
+    @property
+    def columns(self) -> np.ndarray:
+        """(K + G,) the column of each topic, then of each product topic."""
+        return np.concatenate([np.arange(len(self.alpha)), self.width + np.arange(self.product_topics)])
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The order in which a sweep visits the tokens: units of like length side by side."""
+
+    unit_order: np.ndarray  # (U,) each unit's place in the corpus
+    words: np.ndarray
+    n_words: int
+    batch_offsets: np.ndarray
+    batch_units: np.ndarray
+    unit_products: np.ndarray
+    unit_lengths: np.ndarray
+
+    def units(self) -> np.ndarray:
+        """(N,) each visited token's unit."""
+        firsts = np.repeat(self.batch_units - self.batch_offsets[:-1], np.diff(self.batch_offsets))
+        return firsts + np.arange(len(self.words))
+
+
+def lay_out(
+    words: np.ndarray, n_words: int, offsets: np.ndarray, products: np.ndarray, rng: np.random.Generator
+) -> Layout:
+    """`offsets` (U + 1,) bound the units among the `words`; `products` (U,) says whose each unit is."""
+    size = int(np.clip(len(words) // TOKENS_FOR_EACH_BATCHED, 1, LARGEST_BATCH))
+    lengths = np.diff(offsets)
+    shuffled = rng.permutation(len(lengths))  # files are sorted by product; batches should not be
+    units = shuffled[np.argsort(-lengths[shuffled], kind="stable")]
+    lengths = lengths[units]
+    groups = np.pad(lengths, (0, -len(units) % size)).reshape(-1, size)
+    group_offsets = offsets_of(groups[:, 0])  # a group has a batch for each place in its longest unit
+    group = owners_of(group_offsets)
+    place = (np.arange(len(group)) - group_offsets[group]).astype(np.int32)
+    filled = groups.astype(np.int32)[group] > place[:, None]
+    starts = np.pad(offsets[units], (0, -len(units) % size)).astype(np.int32).reshape(-1, size)
+    order = (starts[group] + place[:, None])[filled]
+    unit_products = np.unique(products, return_inverse=True)[1].astype(np.int32)[units]
+    batch_offsets = offsets_of(filled.sum(axis=1))
+    visited = words[order].astype(np.int32, copy=False)
+    return Layout(units, visited, n_words, batch_offsets, group * size, unit_products, lengths)
+
+
+def start(layout: Layout, topics: np.ndarray, priors: Priors, rng: np.random.Generator) -> State:
+    """A chain whose visited tokens have these `topics`; product topics are numbered from K."""
+    n_units, n_products = len(layout.unit_lengths), int(layout.unit_products.max()) + 1
+    product_width = _padded(priors.product_topics)
+    state = State(
+        layout.words,
+        priors.columns.astype(np.int16)[topics],
+        layout.batch_offsets,
+        layout.batch_units,
+        layout.unit_products,
+        _aligned_zeros(n_units, priors.width),
+        np.zeros(n_units, np.float32),
+        _aligned_zeros(n_products, product_width),
+        np.zeros(n_products, np.float32),
+        _aligned_zeros(layout.n_words, priors.width + product_width),
+        np.zeros(priors.width + product_width),
+        rng.integers(2**64, size=1, dtype=np.uint64),
+    )
+    gibbs.count_all(state)
+    return state
+
+
+def topics_of(state: State, priors: Priors) -> np.ndarray:
+    """(N,) the inverse of `start`."""
+    return np.searchsorted(priors.columns, np.arange(len(state.totals))).astype(np.int16)[state.topics]
+
+
+def advance(state: State, priors: Priors, sweeps: int) -> None:
+    by_column = np.zeros(len(state.totals), np.float32)
+    by_column[priors.columns] = np.append(priors.alpha, np.full(priors.product_topics, priors.product))
+    # Rounding can land a draw on the padding, about once in 2**24; it then takes the topic before.
+    in_line = np.arange(len(by_column)).reshape(-1, LANES).T.ravel()
+    last_real = np.maximum.accumulate(np.where(by_column[in_line] > 0, np.arange(len(in_line)), 0))
+    column_at = in_line[np.append(last_real, last_real[-1])].astype(np.int16)
+    for _ in range(sweeps):
+        gibbs.sweep(state, by_column, priors.beta, priors.switch, column_at)
+
+
+def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
+    """A few steps of Minka's fixed point (Estimating a Dirichlet distribution, eq. 55)."""
+    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[: len(priors.alpha)]
+    units_of_length = np.bincount(layout.unit_lengths)
+    seen = np.flatnonzero(units_with.any(axis=0) | (units_of_length > 0))
+    units_with, units_of_length = units_with[:, seen], units_of_length[seen]
+    alpha = priors.alpha
+    for _ in range(5):
+        total = alpha.sum() + priors.switch
+        above = (units_with * (digamma(alpha[:, None] + seen) - digamma(alpha[:, None]))).sum(axis=1)
+        below = (units_of_length * (digamma(total + seen) - digamma(total))).sum()
+        alpha = np.maximum(alpha * above / below, SMALLEST_ALPHA)
+    return alpha
+
+
+def log_joint(state: State, layout: Layout, priors: Priors) -> float:
+    """log P(W, Z), with every Dirichlet integrated out: a Dirichlet-multinomial for each row of counts."""
+    k = len(priors.alpha)
+    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[:k]
+    rising = gammaln(priors.alpha[:, None] + np.arange(units_with.shape[1])) - gammaln(priors.alpha[:, None])
+    total = (units_with * rising).sum() - _log_rising(layout.unit_lengths, priors.alpha.sum() + priors.switch)
+    total += _log_rising(state.word_topic, priors.beta)
+    total -= _log_rising(state.totals, layout.n_words * priors.beta)
+    if priors.product_topics:
+        total += _log_rising(state.unit_switch, priors.switch)
+        total += _log_rising(state.product_topic, priors.product)
+        total -= _log_rising(state.product_totals, priors.product_topics * priors.product)
+    return float(total)
+
+
+def _log_rising(counts: np.ndarray, prior: float) -> float:
+    """The sum of log Gamma(prior + n) - log Gamma(prior) over the counts n."""
+    filled = counts[counts > 0].astype(np.float64)
+    return gammaln(prior + filled).sum() - len(filled) * gammaln(prior)
+
+
+def _padded(topics: int) -> int:
+    return -(-topics // LANES) * LANES
+
+
+def _aligned_zeros(rows: int, columns: int) -> np.ndarray:
+    """A block that straddles two cache lines loads at half the speed."""
+    buffer = np.zeros(rows * columns + LANES, np.float32)
+    skip = -buffer.ctypes.data % (4 * LANES) // 4
+    return buffer[skip : skip + rows * columns].reshape(rows, columns)

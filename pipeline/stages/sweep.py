@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pipeline.config.schema import FactorSettings, ModelSettings, SweepSettings
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.vectorize import vectorize
+
+if TYPE_CHECKING:
+    from pipeline.analysis.sweep import Swept
+    from pipeline.text.corpus import Corpus
+
+
+@stage(needs=[vectorize], reads=["model", "factors", "sweep"], per_view=True)
+def sweep(
+    job: Job, corpus: Corpus, model: ModelSettings, factors: FactorSettings | None, settings: SweepSettings
+) -> Swept:
+    """Fit each K with several seeds, and choose one."""
+    from pipeline.analysis.sweep import run_sweep
+    from pipeline.models.fit_many import fit_many
+
+    families = corpus.reading.reviews["family"].to_numpy()
+    swept = run_sweep(corpus.tokens, families, model, factors, settings, partial(fit_many, job))
+    chosen = swept.selection
+    job.notes.append(" ".join([f"{job.view.capitalize()}: K = {chosen.k}.", chosen.rule, *chosen.cautions]))
+    return swept
