@@ -52,8 +52,7 @@ def write_corpus(corpus: Corpus, path_of: Callable[[str], Path]) -> None:
 
 
 def _exclusions(reading: Reading) -> str:
-    rows = {NO_WORDS: 0, "kept": len(reading.reviews)}
-    rows = {**reading.excluded, **rows} | reading.excluded
+    rows = reading.excluded | {NO_WORDS: reading.excluded.get(NO_WORDS, 0), "kept": len(reading.reviews)}
     return pd.DataFrame({"reason": list(rows), "rows": list(rows.values())}).to_csv(
         index=False, lineterminator="\n"
     )

@@ -1,5 +1,6 @@
 """From reviews to a stream of words with their lemmas."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
@@ -28,6 +29,7 @@ from pipeline.text.stream import (
 from pipeline.text.tokens import gather_ranges, offsets_of
 
 REVIEWS_AT_A_TIME = 10_000
+_UN_PARTICIPLE = re.compile(r"un\w{3,}(?:ed|en|ing)")  # nobody can "unsweeten"
 
 
 def lemmatize_reviews(
@@ -65,7 +67,10 @@ def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
         stem = EnglishStemmer().stem
 
     def fast_lemma(form: str) -> str:
-        return english.lemmas.get(form) or (form if " " in form else look_up(form, "en").lower())
+        if form in english.lemmas or " " in form or _UN_PARTICIPLE.fullmatch(form):
+            return english.lemmas.get(form, form)
+        lemma = look_up(form, "en").lower()
+        return lemma if len(lemma) <= len(form) else form  # simplemma also respells: "moldy" as "mouldy"
 
     def word_of(spelling: str, tagged_lemma: str = "", wanted: bool = True) -> Word:
         form = english.spellings.get(spelling, spelling)

@@ -99,7 +99,9 @@ def encode(reviews: pd.DataFrame, lexicon: Lexicon) -> Tokens:
 def join_terms(stream: Stream, phrases: Iterable[Phrase], lists: Lists, settings: TextSettings) -> Stream:
     """Join phrases, then negations. The lists may name what that makes, so they apply once more."""
     stream = join_phrases(stream, phrases, lists.names)
-    return apply_lists(join_negations(stream) if settings.negation == "join" else stream, lists)
+    if settings.negation == "join":
+        stream = join_negations(apply_lists(stream, lists), lists.names)
+    return apply_lists(stream, lists)
 
 
 def as_terms(tokens: Tokens, terms: Sequence[str], vocabulary: tuple[str, ...]) -> Tokens:

@@ -20,7 +20,7 @@ Phrase = tuple[str, ...]  # lemmas
 
 
 def learn_phrases(stream: Stream, min_count: int, threshold: float) -> dict[Phrase, float]:
-    """Phrases with their NPMI, best first. numpy counts the candidates, and gensim scores them."""
+    """Phrases with their NPMI, commonest first. numpy counts the candidates, and gensim scores them."""
     from gensim.models.phrases import Phrases
 
     counts = stream.counts()
@@ -46,21 +46,21 @@ def learn_phrases(stream: Stream, min_count: int, threshold: float) -> dict[Phra
         for phrase, count in candidates.items()
         if count >= min_count and phrase[0] != phrase[-1]
     }
-    scores = sorted(model.export_phrases().items(), key=lambda item: (-item[1], item[0]))
+    scores = sorted(model.export_phrases().items(), key=lambda item: (-model.vocab[item[0]], item[0]))
     return {tuple(phrase.split("\t")): score for phrase, score in scores}
 
 
 def join_phrases(stream: Stream, phrases: Iterable[Phrase], renamed: Container[str]) -> Stream:
-    """Where phrases overlap, the earlier wins. Words whose keys are `renamed` show their new names."""
+    """Where phrases overlap, the earlier wins. `renamed` holds the keys of synonyms."""
 
     def join(parts: list[Word]) -> Word:
-        shown = " ".join(part.shown if part.key in renamed else part.spelling for part in parts)
+        shown = " ".join(_as_written(part, renamed) for part in parts)
         return Word(spaced(parts, "spelling"), spaced(parts, "lemma"), spaced(parts, "key"), shown)
 
     return stream.joined(*find_sequences(stream, phrases, "lemma"), join)
 
 
-def join_negations(stream: Stream) -> Stream:
+def join_negations(stream: Stream, renamed: Container[str]) -> Stream:
     """ "isn't very fresh" as "not fresh". A negator before a stop word negates nothing."""
     negator = stream.marked(lambda word: _negation(word) and word.dropped)
     gap = stream.marked(lambda word: word.spelling in NEGATION_GAP and word.dropped)
@@ -72,7 +72,8 @@ def join_negations(stream: Stream) -> Stream:
 
     def join(parts: list[Word]) -> Word:
         negation, word = _negation(parts[0]), parts[-1]
-        lemma, key, shown = (f"{negation} {each}" for each in (word.lemma, word.key, word.shown))
+        names = (word.lemma, word.key, _as_written(word, renamed))
+        lemma, key, shown = (f"{negation} {name}" for name in names)
         return Word(spaced(parts, "spelling"), lemma, key, shown, negation=negation)
 
     return stream.joined(starts[negates], (ends - starts + 1)[negates], join)
@@ -82,6 +83,12 @@ def affirmed(word: Word) -> Word:
     """ "not fresh" as "fresh"."""
     cut = len(word.negation) + 1 if word.negation else 0
     return Word(word.spelling, word.lemma[cut:], word.key[cut:], word.shown[cut:], word.dropped)
+
+
+def _as_written(word: Word, renamed: Container[str]) -> str:
+    """Joined words keep their inflection: "baked goods", not "bake goods". A synonym takes its new name."""
+    is_named = word.key in renamed or " " in word.spelling or "-" in word.shown
+    return word.shown if is_named else word.spelling
 
 
 def _negation(word: Word) -> str:

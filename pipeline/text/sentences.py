@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -34,5 +35,5 @@ def sentences_of(text: str, title: str | None, lexicon: "Lexicon") -> list[str]:
 
 
 def _strings(column: object) -> pa.Array:
-    strings = pa.chunked_array(pa.table({"text": pa.array(column, from_pandas=True)})["text"])
-    return strings.cast(pa.large_string()).combine_chunks().fill_null("")
+    strings = pa.array(pd.array(column, dtype="str").fillna(""), pa.large_string())
+    return strings.combine_chunks() if isinstance(strings, pa.ChunkedArray) else strings
