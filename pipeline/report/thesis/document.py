@@ -1,0 +1,100 @@
+"""A document as a list of blocks, and the small markup that the prose is written in.
+
+    # Chapter    ## Section    ### Subsection    > quotation    - list item    ! notice
+    *italic*     $x_i$         $$ x = y $$ name  [eq:name]      [@blei2003]
+
+A blank line ends a block. `{{ table }}` or `{{ figure }}` alone in a block places it; in a sentence it is a
+cross-reference. Values never pass through the parser, so no name or review can be read as markup.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from jinja2 import Environment, StrictUndefined
+
+from pipeline.report.exhibits import Figure, Table
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+_STYLES = {
+    "#": "chapter", "##": "section", "###": "subsection", ">": "quotation", "-": "item", "!": "notice",
+}  # fmt: skip
+_EQUATION = re.compile(r"\$\$ (.+) \$\$ (\S+)")
+_INLINE = re.compile(
+    r"\0(?P<value>\d+)\0|\$(?P<math>[^$]+)\$|\*(?P<italic>[^*]+)\*"
+    r"|\[@(?P<citation>\w+)\]|\[eq:(?P<equation>[\w-]+)\]|(?P<text>.[^\0$*[]*)"
+)
+
+
+@dataclass(frozen=True)
+class Span:
+    kind: Literal["text", "italic", "math", "number", "citation", "equation", "table", "figure"]
+    text: str  # for a citation or a cross-reference, the name of what it points to
+    macro: str = ""  # for a number, the call that gives it from numbers.tex
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    style: str  # "body", or a value of _STYLES
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    name: str
+    math: str
+
+
+class SymbolTable(Table):
+    """A table whose first column is mathematics."""
+
+
+Block = Paragraph | Equation | Table | Figure
+
+
+class _Absent(StrictUndefined):
+    """A template may test whether a value is there, but printing one that is not is an error."""
+
+    def __bool__(self) -> bool:  # type: ignore[override]
+        return False
+
+
+def compose(template: str, context: dict[str, Any]) -> tuple[Block, ...]:
+    """Fill in a template. A list of values is written as "a, b and c"."""
+    values: list[Any] = []
+
+    def set_aside(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            *others, last = map(set_aside, value)
+            return f"{', '.join(others)} and {last}" if others else last
+        values.append(value if isinstance(value, Span | Table | Figure) else Span("text", str(value)))
+        return f"\0{len(values) - 1}\0"
+
+    environment = Environment(undefined=_Absent, finalize=set_aside, line_statement_prefix="%")
+    # Jinja's line statements swallow the blank line after them, so blocks are marked before it runs.
+    source = (TEMPLATES / template).read_text(encoding="utf-8").replace("\n\n", "\n¶\n")
+    texts = (" ".join(text.split()) for text in environment.from_string(source).render(context).split("¶"))
+    return tuple(_block(text, values) for text in texts if text)
+
+
+def _block(text: str, values: list[Any]) -> Block:
+    if equation := _EQUATION.fullmatch(text):
+        return Equation(equation[2], equation[1])
+    if (alone := re.fullmatch(r"\0(\d+)\0", text)) and not isinstance(values[int(alone[1])], Span):
+        return values[int(alone[1])]
+    mark, _, rest = text.partition(" ")
+    return Paragraph(_STYLES.get(mark, "body"), tuple(_spans(rest if mark in _STYLES else text, values)))
+
+
+def _spans(text: str, values: list[Any]) -> Iterator[Span]:
+    for found in _INLINE.finditer(text):
+        kind: Any = found.lastgroup
+        value = values[int(found[kind])] if kind == "value" else Span(kind, found[kind])
+        yield value if isinstance(value, Span) else Span(kind_of(value), value.name)
+
+
+def kind_of(block: Equation | Table | Figure) -> Literal["equation", "table", "figure"]:
+    return "table" if isinstance(block, Table) else "figure" if isinstance(block, Figure) else "equation"

@@ -1,0 +1,150 @@
+"""Every number that prose may quote. The chapter and numbers.tex both take theirs from here."""
+
+import hashlib
+import re
+import unicodedata
+
+import pandas as pd
+
+from pipeline.analysis.results import Description, Names, ViewSummary
+from pipeline.config.load import flatten
+from pipeline.config.schema import Section
+from pipeline.report.exhibits import DEMO_NOTICE, Table, show
+from pipeline.report.tables import SIGNIFICANCE
+from pipeline.report.thesis.document import TEMPLATES, Span
+from pipeline.report.thesis.tex import tex_number, tex_text
+
+Values = dict[str, tuple[object, str]]  # by the number's name: its value and its format
+Stats = dict[str, Span]
+
+LOOSE_ICC = 0.1
+
+_SCORES = {
+    "npmi": ".3f", "c_v": ".2f", "c_v_untrained": ".2f", "umass": ".2f", "perplexity": ",d",
+    "exclusivity": ".2f", "diversity": ".2f", "stability": ".2f",
+}  # fmt: skip
+_QUALITY = {
+    "npmi": ".3f", "exclusivity": ".2f", "stability": ".2f", "icc": ".2f", "icc_low": ".2f", "icc_high": ".2f",
+}  # fmt: skip
+
+
+class Numbers:
+    """Collects the definitions of numbers.tex, and hands each back as a span for the prose."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def define(self, kind: str, key: str, values: Values) -> Stats:
+        """A missing value is left undefined, so that quoting it is an error."""
+        call = "\\reviewstat" if kind == "review" else f"\\{kind}stat{{{key}}}"
+        self._lines.append(f"\n% {call}{{...}}")
+        stats = {}
+        for name, (value, spec) in values.items():
+            if not pd.isna(value):
+                text = show(value, spec)
+                latex = tex_number(text) if spec else tex_text(text)
+                self._lines.append(f"\\rtdefine{{{kind}}}{{{key}}}{{{name}}}{{{latex}}}")
+                stats[name] = Span("number" if spec else "text", text, f"{call}{{{name}}}")
+        return stats
+
+    def latex(self, demo: bool) -> str:
+        macros = (TEMPLATES / "numbers.tex").read_text(encoding="utf-8")
+        return f"% {DEMO_NOTICE}\n" * demo + macros + "\n".join(self._lines) + "\n"
+
+
+def key_of(name: str) -> str:
+    """A name as it is typed in a macro. What TeX would not pass along is spelled out: "(percent sign)"."""
+    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", name)).strip()
+    return re.sub(r"[%#\\{}~^]", lambda found: f"({unicodedata.name(found[0]).lower()})", line)
+
+
+def topic_keys(summary: ViewSummary, names: Names) -> dict[int, str]:
+    """After a refit, another topic may lead with the same words. So a provisional key names this fit, too."""
+    fit = hashlib.sha256(summary.topics["size"].to_numpy().tobytes()).hexdigest()[:6]
+    rows = names.table.itertuples()
+    return {row.topic: key_of(row.label if row.named else f"{row.label} @{fit}") for row in rows}
+
+
+def data_values(data: Description) -> Values:
+    counts = {
+        "rows_read": data.rows_read, "excluded": data.rows_read - data.n_reviews, "reviews": data.n_reviews,
+        "tokens": data.n_tokens, "words": data.n_words, "products": data.n_products, "reviewers": data.n_users,
+    }  # fmt: skip
+    for reason, rows in data.exclusions[["reason", "rows"]].to_numpy():
+        counts["_".join(["excluded", *re.findall("[a-z0-9]+", reason.lower())])] = rows
+    values: Values = {name: (count, ",d") for name, count in counts.items()}
+    values |= {"mean_length": (data.n_tokens / data.n_reviews, ".1f"), "mean_stars": (data.mean_stars, ".2f")}
+    for name, day in {"first_date": data.first_date, "last_date": data.last_date}.items():
+        values[name] = (day and f"{pd.Timestamp(day).day} {pd.Timestamp(day).month_name()} {day[:4]}", "")
+    if data.stars is not None:
+        for stars, reviews in data.stars[["stars", "reviews"]].to_numpy():
+            values[f"reviews_{stars:g}_stars"] = (reviews, ",d")
+            values[f"share_{stars:g}_stars"] = (reviews / data.stars["reviews"].sum(), ".1%")
+    return values
+
+
+def setting_values(settings: dict[str, Section]) -> Values:
+    named = flatten({name: section.model_dump() for name, section in settings.items()})
+    return {name: (value, "") for name, value in named.items() if type(value) in (int, float)}
+
+
+def view_values(summary: ViewSummary) -> Values:
+    selection, topics = summary.selection, summary.topics
+    scores = selection.scores.set_index("k")
+    values: Values = {
+        "k": (selection.k, "d"),
+        "fitted": (selection.n_fitted, ",d"),
+        "held_out": (selection.n_held_out, ",d"),
+        "compared": (selection.n_fitted + selection.n_held_out, ",d"),
+        "alpha_sum": (summary.alpha.sum(), ".2f"),
+        "product_share": (summary.mean_product_share, ".1%"),
+        "mean_npmi": (topics["npmi"].mean(), ".3f"),
+        "mean_stability": (topics["stability"].mean(), ".2f"),
+        "mean_icc": (topics["icc"].mean(), ".2f"),
+        "low_icc": ((topics["icc"] < LOOSE_ICC).sum() if topics["icc"].notna().any() else None, "d"),
+    }
+    for score, spec in _SCORES.items():
+        values[score] = (scores.loc[selection.k, score], spec)
+        values |= {f"{score}_at_{k}": (value, spec) for k, value in scores[score].items()}
+    for name, finding in summary.findings.tables.items():
+        values[f"{name}_n"] = (finding.n, ",d")
+        if "p_adjusted" in finding.table:
+            values[f"{name}_significant"] = ((finding.table["p_adjusted"] < SIGNIFICANCE).sum(), "d")
+    return {f"{summary.view}_{name}": value for name, value in values.items()}
+
+
+def topic_values(summary: ViewSummary, names: Names, tables: dict[str, Table]) -> dict[int, Values]:
+    """By the topic's number. Findings are rounded as their `tables` round them."""
+    words = summary.words.groupby("topic")["word"].agg(", ".join)
+    values: dict[int, Values] = {}
+    for row in summary.topics.merge(names.table, on="topic").to_dict("records"):
+        topic = row["topic"]
+        values[topic] = {"number": (topic, "d"), "name": (row["label"], ""), "words": (words[topic], "")}
+        values[topic] |= {name: (row[name], spec) for name, spec in _QUALITY.items()}
+        values[topic]["alpha"] = (summary.alpha[topic - 1], ".3f")
+    for name, finding in summary.findings.tables.items():
+        spec = tables[name].columns[2].format  # the first after the topic's number and name
+        for row in finding.table.to_dict("records"):
+            values[row["topic"]] |= _finding_values(name, row, spec)
+    return values
+
+
+def _finding_values(finding: str, row: dict[str, float], spec: str) -> Values:
+    if "effect" in row:
+        stem = finding.removesuffix("s")
+        values: Values = {stem: (row["effect"], spec)}
+        values |= {f"{stem}_{test}": (row[test], "p") for test in ("p", "p_adjusted")}
+    else:
+        group = f"_{row['stars']:g}_stars" if "stars" in row else f"_{row['year']}" if "year" in row else ""
+        stem = f"share{group}"
+        values = {stem: (row["share"], spec)}
+    return values | {f"{stem}_{end}": (row[end], spec) for end in ("low", "high")}
+
+
+def theme_values(summary: ViewSummary, names: Names) -> dict[str, Values]:
+    """By the theme's key."""
+    themed = summary.topics.merge(names.table[names.table["theme"] != ""], on="topic")
+    return {
+        key_of(theme): {"name": (theme, ""), "share": (sizes.sum(), ".1%"), "members": (len(sizes), "d")}
+        for theme, sizes in themed.groupby("theme")["size"]
+    }

@@ -1,0 +1,202 @@
+"""Blocks as a Word document. The body is written as XML, since python-docx is slow cell by cell."""
+
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Sequence
+from io import BytesIO
+from xml.sax.saxutils import escape
+
+import docx
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Cm, Pt, RGBColor, Twips
+
+from pipeline.report.exhibits import Figure, Table
+from pipeline.report.thesis.document import Block, Equation, Paragraph, Span, SymbolTable, kind_of
+from pipeline.report.thesis.omml import omml
+from pipeline.report.thesis.references import citation
+from pipeline.report.thesis.workbook import NO_DATE, printable
+
+TEXT_WIDTH = 9070  # twentieths of a point: A4 less margins of 2.5 cm
+FIGURE_HEIGHT = Cm(20.5)
+UNBROKEN_ROWS = 20  # a table this short stays on one page
+
+_STYLES = {
+    "body": "BodyText", "chapter": "Heading1", "section": "Heading2", "subsection": "Heading3",
+    "quotation": "Quote", "item": "ListBullet", "notice": "Notice", "work": "Bibliography",
+}  # fmt: skip
+# Size, space before and space after, in points.
+_LOOKS = {
+    "Normal": (11, 0, 0), "Body Text": (11, 0, 8), "Heading 1": (20, 0, 16), "Heading 2": (15, 18, 8),
+    "Heading 3": (12, 14, 6), "Quote": (10, 0, 8), "List Bullet": (11, 0, 8), "Caption": (10, 10, 8),
+    "Notice": (11, 0, 12), "Bibliography": (11, 0, 6), "Table Text": (8.5, 1, 1), "Table Note": (8.5, 3, 12),
+}  # fmt: skip
+_KEEP = "<w:keepNext/>"
+
+Numbering = dict[tuple[str, str], tuple[int, int]]  # (kind, name) -> its number, and its bookmark's id
+
+
+def word_document(blocks: Sequence[Block]) -> bytes:
+    document = _empty_document()
+    numbering: Numbering = {}
+    counts: Counter[str] = Counter()
+    for place, block in enumerate(blocks):
+        if not isinstance(block, Paragraph):
+            counts[kind_of(block)] += 1
+            numbering[kind_of(block), block.name] = counts[kind_of(block)], place
+    for block in blocks:
+        if isinstance(block, Figure):
+            _add_picture(document, block)
+        for element in parse_xml(f"<w:body {nsdecls('w', 'm')}>{_xml(block, numbering)}</w:body>"):
+            document.element.body[-1].addprevious(element)  # the last child holds the page's size
+    return _without_dates(document)
+
+
+def _empty_document() -> Document:
+    document = docx.Document()
+    about = document.core_properties
+    about.author, about.comments, about.created, about.modified = "", "", NO_DATE, NO_DATE
+    page = document.sections[0]
+    page.page_width, page.page_height = Cm(21), Cm(29.7)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.5)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.extend(parse_xml(f"<w:p {nsdecls('w')}>{_field('PAGE', '1')}</w:p>"))
+    styles = document.styles
+    for name, (size, before, after) in _LOOKS.items():
+        if name not in styles:
+            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
+        font, layout = styles[name].font, styles[name].paragraph_format
+        font.element.get_or_add_rPr().clear()  # the stock template's colours and theme fonts
+        font.name, font.size, font.color.rgb = "Times New Roman", Pt(size), RGBColor(0, 0, 0)
+        font.bold = name.startswith(("Heading", "Notice"))
+        layout.space_before, layout.space_after = Pt(before), Pt(after)
+        layout.line_spacing = 1.15 if size > 10 else 1
+    styles["Heading 1"].paragraph_format.page_break_before = True
+    quotation, work = styles["Quote"].paragraph_format, styles["Bibliography"].paragraph_format
+    quotation.left_indent = quotation.right_indent = work.left_indent = Cm(1)
+    work.first_line_indent = Cm(-1)
+    return document
+
+
+def _add_picture(document: Document, figure: Figure) -> None:
+    paragraph = document.add_paragraph()
+    paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    picture = paragraph.add_run().add_picture(BytesIO(figure.png))
+    scale = min(1, Twips(TEXT_WIDTH) / picture.width, FIGURE_HEIGHT / picture.height)
+    picture.width, picture.height = Twips(picture.width.twips * scale), Twips(picture.height.twips * scale)
+    picture._inline.docPr.set("descr", printable(figure.caption))
+
+
+def _xml(block: Block, numbering: Numbering) -> str:
+    if isinstance(block, Paragraph):
+        return _paragraph(_STYLES[block.style], "".join(_span(span, numbering) for span in block.spans))
+    kind = kind_of(block)
+    count, mark = numbering[kind, block.name]
+    number = (
+        f'<w:bookmarkStart w:id="{mark}" w:name="{_bookmark(kind, block.name)}"/>'
+        f'{_field(f"SEQ {kind.title()}", str(count))}<w:bookmarkEnd w:id="{mark}"/>'
+    )
+    if isinstance(block, Equation):
+        formula = _paragraph("BodyText", f"<m:oMathPara>{omml(block.math)}</m:oMathPara>")
+        label = _paragraph("BodyText", _run("(") + number + _run(")"), '<w:jc w:val="right"/>')
+        middle = '<w:vAlign w:val="center"/>'
+        return _grid([TEXT_WIDTH - 570, 570], f"<w:tr>{_cell(formula, middle)}{_cell(label, middle)}</w:tr>")
+    caption = _run(f"{kind.title()} ") + number + _run(f". {block.caption}")
+    if isinstance(block, Figure):
+        return _paragraph("Caption", caption)
+    return _paragraph("Caption", caption, _KEEP) + _table(block) + _paragraph("TableNote", _run(block.note))
+
+
+def _span(span: Span, numbering: Numbering) -> str:
+    if span.kind in ("table", "figure", "equation"):
+        count, _ = numbering[span.kind, span.text]
+        target = _bookmark(span.kind, span.text)
+        return _run(f"{span.kind.title()}\u00a0") + _field(f"REF {target} \\h", str(count))
+    if span.kind == "math":
+        return omml(span.text)
+    if span.kind == "citation":
+        return _run(citation(span.text))
+    text = span.text.replace("-", "−") if span.kind == "number" else span.text
+    return _run(text, "<w:i/>" if span.kind == "italic" else "")
+
+
+def _table(table: Table) -> str:
+    cells = table.cells()
+    numeric = [bool(column.format) for column in table.columns]
+
+    def row(texts: Sequence[str], keep: bool, heading: bool = False) -> str:
+        content = ""
+        for text, is_number in zip(texts, numeric, strict=True):
+            run = _run(text.replace("-", "−") if is_number and not heading else text, "<w:b/>" * heading)
+            if isinstance(table, SymbolTable) and not (heading or content):
+                run = omml(text) + _run(" ")  # alone in a cell, Word would centre it
+            paragraph = _paragraph("TableText", run, _KEEP * keep + '<w:jc w:val="right"/>' * is_number)
+            content += _cell(paragraph, f"<w:tcBorders>{_rule('bottom', 4)}</w:tcBorders>" * heading)
+        return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * heading}</w:trPr>{content}</w:tr>"
+
+    rows = [row([column.heading for column in table.columns], keep=True, heading=True)]
+    rows += [row(texts, keep=len(cells) <= UNBROKEN_ROWS or texts is cells[-1]) for texts in cells]
+    rules = f"<w:tblBorders>{_rule('top', 8)}{_rule('bottom', 8)}</w:tblBorders>"
+    return _grid(_widths(table, cells), "".join(rows), rules)
+
+
+def _widths(table: Table, cells: list[list[str]]) -> list[int]:
+    """Each column gets its longest word; the rest of the page goes to those with longer text."""
+    least, appetite = [], []
+    for place, column in enumerate(table.columns):
+        texts = [row[place] for row in cells]
+        longest_word = max(map(len, " ".join([column.heading, *texts]).split()))
+        least.append(220 + 90 * min(longest_word, 14))
+        appetite.append(1 if column.format else min(max(map(len, texts), default=1), 80))
+    spare = TEXT_WIDTH - sum(least)
+    return [width + spare * wanted // sum(appetite) for width, wanted in zip(least, appetite, strict=True)]
+
+
+def _grid(widths: list[int], rows: str, rules: str = "") -> str:
+    columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+    margins = '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
+    look = f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/>{rules}<w:tblLayout w:type="fixed"/>{margins}'
+    return f"<w:tbl><w:tblPr>{look}</w:tblPr><w:tblGrid>{columns}</w:tblGrid>{rows}</w:tbl>"
+
+
+def _rule(side: str, eighths: int) -> str:
+    return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="0" w:color="000000"/>'
+
+
+def _cell(content: str, look: str) -> str:
+    return f"<w:tc><w:tcPr>{look}</w:tcPr>{content}</w:tc>"
+
+
+def _paragraph(style: str, content: str, look: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{look}</w:pPr>{content}</w:p>'
+
+
+def _run(text: str, look: str = "") -> str:
+    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{escape(printable(text))}</w:t></w:r>'
+
+
+def _field(instruction: str, shown: str) -> str:
+    """A field that Word can update, such as a caption's number, holding its present value."""
+    mark = '<w:r><w:fldChar w:fldCharType="%s"/></w:r>'
+    code = f'<w:r><w:instrText xml:space="preserve"> {instruction} </w:instrText></w:r>'
+    return mark % "begin" + code + mark % "separate" + _run(shown) + mark % "end"
+
+
+def _bookmark(kind: str, name: str) -> str:
+    return re.sub(r"\W", "_", f"{kind[:3]}_{name}")
+
+
+def _without_dates(document: Document) -> bytes:
+    """python-docx stamps each part of the archive with the time, so the parts are packed again."""
+    stamped, clean = BytesIO(), BytesIO()
+    document.save(stamped)
+    with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(clean, "w") as target:
+        for name in source.namelist():
+            method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
+            target.writestr(zipfile.ZipInfo(name), source.read(name), method)
+    return clean.getvalue()

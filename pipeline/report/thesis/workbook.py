@@ -1,0 +1,51 @@
+"""Tables as one Excel workbook: every record, at full precision, and never a formula."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from io import BytesIO
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from pipeline.report.exhibits import Table
+from pipeline.report.tables import Digest
+
+NO_DATE = datetime(2000, 1, 1)  # Office files must hold one, and today's would change their bytes
+HEADER_ROW = 3  # from 0, under the caption and the note
+
+
+def printable(text: str) -> str:
+    """Text with a space for each character that Office files cannot hold."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def workbook(tables: Sequence[Table]) -> bytes:
+    content = BytesIO()
+    options = {"in_memory": True, "nan_inf_to_errors": True}
+    with Workbook(content, options) as book:
+        book.set_properties({"created": NO_DATE})
+        for table in tables:
+            _add_sheet(book, table)
+    return content.getvalue()
+
+
+def _add_sheet(book: Workbook, table: Table) -> None:
+    sheet, bold = book.add_worksheet(table.name), book.add_format({"bold": True})
+    sheet.write_string(0, 0, printable(table.caption), bold)
+    sheet.write_string(1, 0, printable(table.note))
+    sheet.freeze_panes(HEADER_ROW + 1, 0)
+    frame = table.records if isinstance(table, Digest) else table.frame
+    specs = {column.key: column.format for column in table.columns}
+    for place, (key, values) in enumerate(frame.items()):
+        sheet.write_string(HEADER_ROW, place, key, bold)
+        look, width = None, len(key)
+        if pd.api.types.is_float_dtype(values):
+            look = book.add_format({"num_format": "0.0%" if "%" in specs.get(key, "") else "0.0000"})
+        for row, (value, present) in enumerate(zip(values, values.notna(), strict=True), HEADER_ROW + 1):
+            if isinstance(value, str):  # plain `write` would take "=1+1" and "{=1+1}" for formulas
+                sheet.write_string(row, place, printable(value))
+                width = max(width, len(value))
+            elif present:
+                sheet.write(row, place, value, look)
+        sheet.set_column(place, place, min(max(width, 8), 70) + 2)

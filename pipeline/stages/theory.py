@@ -1,0 +1,18 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.analyse import analyse
+
+if TYPE_CHECKING:
+    from pipeline.analysis.results import ViewSummary
+    from pipeline.report.thesis.document import Block
+
+
+@stage(needs=[analyse], reads=["demo"])
+def theory(job: Job, summaries: dict[str, ViewSummary], demo: bool) -> tuple[Block, ...]:
+    """Write the theory appendix and draw its figures."""
+    from pipeline.report.thesis.appendix import theory_appendix
+
+    return theory_appendix(summaries["topics"].alpha, demo)

@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.analyse import analyse
+from pipeline.stages.describe import describe
+from pipeline.stages.diagnostics import diagnostics
+from pipeline.stages.figures import figures
+from pipeline.stages.name import name
+from pipeline.stages.tables import tables
+from pipeline.stages.theory import theory
+
+if TYPE_CHECKING:
+    from pipeline.analysis.results import Description, Names, ViewSummary
+    from pipeline.report.exhibits import Figure, Table
+    from pipeline.report.thesis.document import Block
+
+SECTIONS = ("subset", "text", "words", "model", "factors", "sweep", "report")  # those the method describes
+
+
+@stage(
+    needs=[describe, analyse, name, tables, diagnostics, figures, theory],
+    reads=["demo", "versions", *SECTIONS],
+)
+def thesis(
+    job: Job,
+    data: Description,
+    summaries: dict[str, ViewSummary],
+    names: dict[str, Names],
+    view_tables: dict[str, tuple[Table, ...]],
+    fit_figures: dict[str, tuple[Figure, ...]],
+    named_figures: dict[str, tuple[Figure, ...]],
+    appendix: tuple[Block, ...],
+    demo: bool,
+    versions: dict[str, str],
+    *sections: Any,
+) -> None:
+    """Write the chapter for LaTeX and Word, unless one of the user's names has lost its topic."""
+    job.blockers.extend(f"In {view}: {message}" for view in names for message in names[view].unattached)
+    if job.blockers:
+        return
+    from pipeline.report.thesis.folder import thesis_files
+    from pipeline.report.thesis.results import View
+
+    views = [
+        View(summary, names[view], view_tables[view], fit_figures[view] + named_figures[view])
+        for view, summary in summaries.items()
+    ]
+    settings = dict(zip(SECTIONS, sections, strict=True))
+    files, letters = thesis_files(data, views, appendix, settings, versions, demo)
+    for path, content in files.items():
+        job.write(f"thesis/{path}", content)
+    if letters:
+        job.notes.append(
+            f"The chapter holds letters that pdfLaTeX cannot print, such as {letters[:5]}. "
+            "Compile it with XeLaTeX or LuaLaTeX."
+        )
