@@ -1,7 +1,6 @@
 """Find installed fonts for the letters that the figures' own font lacks."""
 
 import unicodedata
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,53 +11,63 @@ from matplotlib.ft2font import FT2Font
 from pipeline.errors import UserError, did_you_mean
 
 BASE_FAMILY = "DejaVu Sans"  # comes with matplotlib: Latin, Greek, Cyrillic, Hebrew, Arabic
-BASE_FILE = Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+BASE_FILE = str(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 
 
 def find_fonts(text: str, preferred: str = "") -> tuple[tuple[str, ...], str]:
     """The families to draw `text` with, in order, and those of its characters that no font has."""
     visible = {each for each in text if unicodedata.category(each) not in ("Cc", "Cf")}
-    missing = visible - _characters(str(BASE_FILE))
+    missing = {each for each in visible if not _font(BASE_FILE).get_char_index(ord(each))}
     families = [BASE_FAMILY]
-    for family, path in _candidates(preferred) if missing or preferred else ():
-        if found := missing & _characters(path):
-            font_manager.fontManager.addfont(path)
-            families.append(family)
-            missing -= found
+    for entry in _installed(preferred) if missing or preferred else ():
         if not missing:
             break
+        font = FT2Font(entry.fname, face_index=entry.index)
+        if entry.name not in families and (found := {c for c in missing if font.get_char_index(ord(c))}):
+            families.append(entry.name)
+            missing -= found
     return tuple(families), "".join(sorted(missing))
 
 
 @cache
 def ems(character: str) -> float:
     """The width of a character; a full square for one outside the base font."""
-    font = FT2Font(str(BASE_FILE)) if character in _characters(str(BASE_FILE)) else None
-    if font is None:
+    font = _font(BASE_FILE)
+    if not font.get_char_index(ord(character)):
         return 1.0
-    font.set_size(1, 72)
     return font.load_char(ord(character)).linearHoriAdvance / 65536
 
 
-def _candidates(preferred: str) -> Iterator[tuple[str, str]]:
-    """(family, file) of the installed fonts: the user's choice, then plain sans-serif ones, then the rest."""
-    fonts = []
-    # matplotlib's own list is cached, and would miss a font installed on the advice of our message.
-    for path in font_manager.findSystemFonts():
-        with suppress(RuntimeError, OSError):  # not a font that can be drawn
-            font = FT2Font(path)
-            if font.scalable and "last" not in font.family_name.lower():  # Last Resort draws only boxes
-                fonts.append((font.family_name, font.style_name, path))
-    known = {family.lower() for family, _, _ in fonts}
-    if preferred and preferred.lower() not in known:
-        raise UserError(
-            f'report.font is "{preferred}", but no such font is installed.'
-            f'{did_you_mean(preferred, sorted(known))} Set it to "" to look among those that are.'
-        )
-    fonts.sort(key=lambda f: (f[0].lower() != preferred.lower(), f[1] != "Regular", "Sans" not in f[0], f))
-    return ((family, path) for family, _, path in fonts)
-
-
 @cache
-def _characters(path: str) -> frozenset[str]:
-    return frozenset(map(chr, FT2Font(path).get_charmap()))
+def _font(path: str) -> FT2Font:
+    font = FT2Font(path)
+    font.set_size(1, 72)
+    return font
+
+
+def _installed(preferred: str) -> list[font_manager.FontEntry]:
+    """The user's choice first, then plain sans-serif fonts, with simplified Chinese ahead of its variants."""
+    manager, files = font_manager.fontManager, set(font_manager.findSystemFonts())
+    # matplotlib's list is cached, and would miss a font installed on the advice of our own message.
+    for path in sorted(files - {entry.fname for entry in manager.ttflist}):
+        with suppress(RuntimeError, OSError):  # a bitmap font, or a damaged one
+            manager.addfont(path)
+    # Last Resort claims every character, and draws a box for each.
+    entries = [e for e in manager.ttflist if e.fname in files and "lastresort" not in _plain(e.name)]
+    names = sorted({entry.name for entry in entries} | {BASE_FAMILY})
+    if preferred and _plain(preferred) not in map(_plain, names):
+        raise UserError(
+            f'report.font is "{preferred}", but no such font is installed.{did_you_mean(preferred, names)}'
+            ' Set it to "" to look among those that are.'
+        )
+
+    def rank(entry: font_manager.FontEntry) -> tuple[object, ...]:
+        name, regular = entry.name, (entry.weight, entry.style) == (400, "normal")
+        wishes = _plain(name) == _plain(preferred), regular, "Sans" in name, name.endswith(" SC")
+        return *(not wish for wish in wishes), name, entry.fname
+
+    return sorted(entries, key=rank)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace(" ", "")

@@ -8,10 +8,12 @@ from typing import Any
 import matplotlib
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Canvas
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from pipeline.report.exhibits import DEMO_NOTICE, Figure
 from pipeline.report.fonts import BASE_FAMILY
+from pipeline.runner.stage import Job
 
 # One dark ink and greys, so that nothing is lost in grey print.
 INK, TINT, GREY, RULE = "#1f4e79", "#c9d9e8", "#555555", "#dddddd"
@@ -27,7 +29,7 @@ STYLE = {
     "axes.edgecolor": GREY,
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[INK, "black", GREY], linestyle=["-", "--", ":"]),
+    "axes.prop_cycle": cycler(color=[INK, "black", GREY], linestyle=["-", "--", ":"]),
     "lines.linewidth": 1.2,
     "lines.markersize": 4,
     "grid.color": RULE,
@@ -62,3 +64,10 @@ def finish(canvas: Canvas, name: str, caption: str, demo: bool) -> Figure:
     image.convert("RGB").save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
     canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Figure(name, caption, pdf.getvalue(), png.getvalue())
+
+
+def write_figures(job: Job, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    for figure in figures:
+        job.write(f"figures/{figure.name}.pdf", figure.pdf)
+        job.write(f"figures/{figure.name}.png", figure.png)
+    return figures

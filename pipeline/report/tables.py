@@ -11,6 +11,8 @@ from pipeline.report.exhibits import DEMO_NOTICE, Column, Table
 
 TOPIC = (Column("topic", "No.", "d"), Column("label", "Name"))
 MOST_YEARS = 8  # that fit across a page
+ACROSS_SEEDS = ("npmi_sd", "stability")
+SIGNIFICANCE = 0.05
 VERDICT_NOTE = "* Made of verdict words, so it predicts stars trivially."
 
 
@@ -111,7 +113,7 @@ def _overview(summary: ViewSummary, names: Names) -> Table:
     noun = noun_of(summary)
     frame = summary.topics.merge(names.table.drop(columns="label"), on="topic")
     frame = _labelled(frame, labels_of(names))
-    columns = (*TOPIC, Column("size", "Size", ".1%"), Column("npmi", "NPMI", ".3f"))
+    columns: tuple[Column, ...] = (*TOPIC, Column("size", "Size", ".1%"), Column("npmi", "NPMI", ".3f"))
     notes = [f"Size is the {noun}'s mean share of a review. NPMI is the coherence of its top words."]
     if frame["stability"].notna().any():
         columns += (Column("stability", "Stability", ".2f"),)
@@ -130,7 +132,7 @@ def _words(name: str, caption: str, records: pd.DataFrame, note: str = "") -> Ta
 
 
 def _scores(selection: Selection, noun: str) -> Table:
-    columns = (
+    every = (
         Column("k", "K", "d"),
         Column("npmi", "NPMI", ".3f"),
         Column("npmi_sd", "SD", ".3f"),
@@ -142,6 +144,7 @@ def _scores(selection: Selection, noun: str) -> Table:
         Column("diversity", "Diversity", ".2f"),
         Column("stability", "Stability", ".2f"),
     )
+    columns = tuple(column for column in every if selection.seeds > 1 or column.key not in ACROSS_SEEDS)
     seeds = f"Means over {selection.seeds} seeds; SD is that of NPMI" if selection.seeds > 1 else "One seed"
     note = (
         f"{seeds}. Fitted on {selection.n_fitted:,} reviews, with {selection.n_held_out:,} held out."

@@ -1,0 +1,59 @@
+"""Draw straight on a figure, in inches from its top left corner.
+
+An axes for each of fifty topics takes seconds to lay out; plain lines and text take a moment.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D
+
+from pipeline.report.fonts import ems
+from pipeline.report.plotting import WIDTH, new_figure
+
+
+class Drawing:
+    def __init__(self, height: float) -> None:
+        self.canvas = new_figure(height)
+        self.inches = Affine2D().scale(1 / WIDTH, -1 / height).translate(0, 1) + self.canvas.transFigure
+
+    def write(self, x: float, y: float, text: str, size: float = 7, **look: Any) -> None:
+        """One line, centred on `y`. A "$" in it is a dollar sign."""
+        baseline = y + 0.36 * size / 72
+        self.canvas.text(x, baseline, text, size=size, transform=self.inches, parse_math=False, **look)
+
+    def lines(self, paths: Sequence[Any], color: str, width: float, **look: Any) -> None:
+        self.canvas.add_artist(LineCollection(paths, color=color, lw=width, transform=self.inches, **look))
+
+    def shapes(self, outlines: Sequence[Any], fill: str, edge: str = "none", **look: Any) -> None:
+        self.canvas.add_artist(PolyCollection(outlines, fc=fill, ec=edge, transform=self.inches, **look))
+
+    def dots(self, x: Any, y: Any, color: str, size: float, hollow: bool = False) -> None:
+        look: Any = {"marker": "o", "ms": size, "mew": 0.7, "mec": color, "mfc": "white" if hollow else color}
+        self.canvas.add_artist(Line2D(x, y, ls="none", transform=self.inches, zorder=2.5, **look))
+
+
+def wrap(text: str, inches: float, size: float, lines: int = 1) -> list[str]:
+    """`text` in at most so many lines. If it has to be cut, a closing junk or verdict mark stays."""
+    room = inches * 72 / size
+    if _fitting(text, room) == len(text):
+        return [text]
+    mark = "…" + re.findall(r"(?: \(junk\))?\*?$", text)[0] if lines == 1 else ""
+    end = _fitting(text, room - sum(map(ems, mark)))
+    if (space := text.rfind(" ", 0, end + 1)) > end / 4:
+        end = space
+    if mark:
+        return [text[:end].rstrip(", ") + mark]
+    return [text[:end], *wrap(text[end:].lstrip(), inches, size, lines - 1)]
+
+
+def _fitting(text: str, room: float) -> int:
+    """How many of its characters fit in `room` ems."""
+    for count, character in enumerate(text):
+        room -= ems(character)
+        if room < 0:
+            return count
+    return len(text)

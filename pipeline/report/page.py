@@ -1,0 +1,102 @@
+"""report.html: everything about a run, on one offline page."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pipeline.analysis.results import Description, Names, ViewSummary
+from pipeline.report.exhibits import Figure, Table
+from pipeline.report.html import render
+from pipeline.report.tables import SIGNIFICANCE, data_tables, labels_of, noun_of
+
+PICTURED = ("sweep", "trace", "topic_map")  # and the findings; the cards take the place of top_words
+
+
+@dataclass(frozen=True)
+class View:
+    summary: ViewSummary
+    names: Names
+    ldavis: str
+    tables: Sequence[Table]
+    figures: Sequence[Figure]
+
+
+def report_page(description: Description, views: Sequence[View], versions: dict[str, str], demo: bool) -> str:
+    return render(
+        "report.html",
+        demo,
+        data=description,
+        data_tables=data_tables(description),
+        views=[_section(view) for view in views],
+        index=[entry for view in views for entry in _search_entries(view)],
+        versions=versions,
+        significance=SIGNIFICANCE,
+    )
+
+
+def marked_pieces(text: str, marks: Iterable[tuple[int, int]]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is marked."""
+    pieces, done = [], 0
+    for start, end in sorted(marks):
+        if end > done:
+            pieces += [(text[done:start], False), (text[max(start, done) : end], True)]
+            done = end
+    return [*pieces, (text[done:], False)]
+
+
+def _section(view: View) -> dict[str, Any]:
+    summary, pictured = view.summary, (*PICTURED, *view.summary.findings.tables)
+    return {
+        "name": summary.view,
+        "noun": noun_of(summary),
+        "summary": summary,
+        "unattached": view.names.unattached,
+        "ldavis": view.ldavis,
+        "cards": _cards(summary, view.names),
+        "tables": {table.name: table for table in view.tables},
+        "figures": {
+            figure.name: {"caption": figure.caption, "png": b64encode(figure.png).decode()}
+            for figure in view.figures
+            if figure.name in pictured
+        },
+    }
+
+
+def _cards(summary: ViewSummary, names: Names) -> list[dict[str, Any]]:
+    words, relevant, examples = map(_by_topic, (summary.words, summary.relevant_words, summary.examples))
+    findings, units = summary.findings.tables, {"star_effects": "stars"}
+    units["helpfulness_effects"] = summary.findings.helpfulness_unit
+    effects = {unit: _by_topic(findings[name].table) for name, unit in units.items() if name in findings}
+    cards = summary.topics.merge(names.table, on="topic").to_dict("records")
+    for card, label in zip(cards, labels_of(names), strict=True):
+        topic = card["topic"]
+        card["label"], card["words"], card["relevant"] = label, words[topic], relevant[topic]
+        card["effects"] = {unit: rows[topic][0] for unit, rows in effects.items() if topic in rows}
+        card["examples"] = [
+            example | {"pieces": marked_pieces(example["text"], example["marks"])}
+            for example in examples.get(topic, [])
+        ]
+    return cards
+
+
+def _search_entries(view: View) -> list[dict[str, Any]]:
+    words = _by_topic(view.summary.search_words)
+    return [
+        {
+            "id": f"{view.summary.view}-{topic}",
+            "title": f"{noun_of(view.summary).title()} {topic}",
+            "label": label,
+            "words": [[row["word"], round(row["probability"], 5)] for row in words[topic]],
+        }
+        for topic, label in labels_of(view.names).items()
+    ]
+
+
+def _by_topic(frame: pd.DataFrame) -> dict[int, list[dict[str, Any]]]:
+    rows: dict[int, list[dict[str, Any]]] = {}
+    for row in frame.to_dict("records"):
+        rows.setdefault(row["topic"], []).append(row)
+    return rows

@@ -1,0 +1,19 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.analyse import analyse
+
+if TYPE_CHECKING:
+    from pipeline.analysis.results import ViewSummary
+    from pipeline.report.exhibits import Figure
+
+
+@stage(needs=[analyse], reads=["sweep.min_stability", "demo"], per_view=True)
+def diagnostics(job: Job, summary: ViewSummary, min_stability: float, demo: bool) -> tuple[Figure, ...]:
+    """Draw the sweep and the trace. They hold no names, so renaming does not redo them."""
+    from pipeline.report.diagnostics import diagnostic_figures
+    from pipeline.report.plotting import write_figures
+
+    return write_figures(job, diagnostic_figures(summary, min_stability, demo))

@@ -1,0 +1,39 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipeline.runner.stage import Job, stage
+from pipeline.stages.analyse import analyse
+from pipeline.stages.describe import describe
+from pipeline.stages.diagnostics import diagnostics
+from pipeline.stages.figures import figures
+from pipeline.stages.name import name
+from pipeline.stages.tables import tables
+from pipeline.stages.vis import vis
+
+if TYPE_CHECKING:
+    from pipeline.analysis.results import Description, Names, ViewSummary
+    from pipeline.report.exhibits import Figure, Table
+
+
+@stage(needs=[describe, analyse, name, vis, tables, diagnostics, figures], reads=["versions", "demo"])
+def report(
+    job: Job,
+    description: Description,
+    summaries: dict[str, ViewSummary],
+    names: dict[str, Names],
+    ldavis: dict[str, str],
+    tabled: dict[str, tuple[Table, ...]],
+    diagnosed: dict[str, tuple[Figure, ...]],
+    drawn: dict[str, tuple[Figure, ...]],
+    versions: dict[str, str],
+    demo: bool,
+) -> None:
+    """Put it all on one offline page."""
+    from pipeline.report.page import View, report_page
+
+    views = [
+        View(summary, names[view], ldavis[view], tabled[view], diagnosed[view] + drawn[view])
+        for view, summary in summaries.items()
+    ]
+    job.write("report.html", report_page(description, views, versions, demo))

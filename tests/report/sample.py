@@ -1,0 +1,110 @@
+"""A view made up from seeded numbers, so that the pages can be tested without fitting anything."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pipeline.analysis.results import Description, Finding, Findings, Names, Selection, ViewSummary
+
+AWKWARD = ("Salt & 5% _fat_ #1 {x} $a^$ \\ ~", "</script><img src=x onerror=alert(1)>", "=1+1", '[a] "b" --*')
+LONG = "Packaging that arrives dented, leaking or otherwise damaged in the post"
+FOODS = "coffee tea dog treat price shipping chocolate gluten_free peanut_butter flavor".split()  # noqa: SIM905
+WORDS = np.array([f"{FOODS[i % 10].replace('t_b', 't b')}{i // 10 or ''}" for i in range(300)], object)
+
+DESCRIPTION = Description(
+    "<b>reviews.csv", "Kaggle", pd.DataFrame({"reason": ["a repeat", "no text"], "rows": [200, 0]}), (),
+    1200, 1000, 30000, 300, 50, 900, "2000-01-01", "2012-10-26", 4.1,
+    pd.DataFrame({"stars": [1, 5], "reviews": [250, 750]}),
+)  # fmt: skip
+
+
+def topic_word(k):
+    return np.random.default_rng(k).dirichlet(np.full(len(WORDS), 0.3), k) * 0.99 + 0.01 / len(WORDS)
+
+
+def names(k, typed=(), **columns):
+    labels = [*typed, *(f"Subject {chr(65 + i % 26)}{i}" for i in range(len(typed), k))]
+    table = pd.DataFrame({"topic": np.arange(1, k + 1), "label": labels, "named": np.arange(k) < len(typed)})
+    return Names(table.assign(**{"theme": "", "junk": False} | columns), ())
+
+
+def summary(k, view="topics"):
+    rng, numbers = np.random.default_rng(k), np.arange(1, k + 1)
+    sizes = np.sort(rng.dirichlet(np.full(k, 4)))[::-1]
+    topics = pd.DataFrame({"topic": numbers, "size": sizes, "x": rng.normal(size=k), "y": rng.normal(size=k)})
+    topics = topics.assign(npmi=-0.123, exclusivity=0.6, stability=0.9, came_back=2, other_seeds=2)
+    topics = topics.assign(icc=0.3, icc_low=-0.01, icc_high=0.4, verdict=numbers == 2)
+    topics["flags"] = np.where(numbers == k, "tiny; near-duplicate of 1", "")
+    phi = topic_word(k)
+    ranked = pd.DataFrame(
+        [
+            (t + 1, r + 1, WORDS[w], phi[t, w])
+            for t in range(k)
+            for r, w in enumerate(np.argsort(-phi[t])[:100])
+        ],
+        columns=["topic", "rank", "word", "probability"],
+    )
+    words = ranked[ranked["rank"] <= 10].reset_index(drop=True)
+    examples = pd.DataFrame({"topic": numbers, "rank": 1, "id": 7, "stars": 5.0, "share": 0.9})
+    examples = examples.assign(text=f"Fine tea {AWKWARD[1]}", marks=[((5, 8),)] * k)
+    trace = pd.DataFrame({"measure": ["joint"] * 3 + ["bound"] * 2, "step": [1, 2, 3, 1, 2]})
+    return ViewSummary(
+        view, "gibbs", np.full(k, 0.1), 0.4 if view == "factors" else None, topics, words,
+        words.assign(relevance=-1.0), ranked, examples, pd.DataFrame(), ("buy",),
+        trace.assign(value=[-9, -8, -7.9, -7.5, -7.4]), True, _selection(k), _findings(topics),
+    )  # fmt: skip
+
+
+def bare(k):
+    """As from one seed, a given K, and a file that has nothing but text."""
+    full = summary(k)
+    scores = full.selection.scores.head(1).assign(stability=np.nan, npmi_sd=np.nan)
+    return replace(
+        full,
+        topics=full.topics.assign(icc=np.nan, icc_low=np.nan, icc_high=np.nan, stability=np.nan),
+        examples=full.examples.assign(stars=np.nan),
+        selection=replace(full.selection, swept=False, seeds=1, scores=scores),
+        findings=replace(full.findings, tables={"prevalence": full.findings.tables["prevalence"]}),
+    )
+
+
+def _selection(k):
+    means = {
+        "npmi": 0.1,
+        "c_v": 0.5,
+        "umass": -12.5,
+        "perplexity": 1234.5,
+        "exclusivity": 0.6,
+        "diversity": 0.8,
+    }
+    spreads = {f"{name}_sd": abs(mean) / 50 for name, mean in means.items()}
+    scores = pd.DataFrame({"k": [k, k + 5, 100], "stability": 0.8, "c_v_untrained": 0.7} | means | spreads)
+    return Selection(k, True, "The rule.", ("On the edge.",), scores, 3, 800, 200, False, True)
+
+
+def _findings(topics):
+    shares = topics[["topic"]].assign(share=topics["size"])
+
+    def bounded(frame):
+        return frame.assign(low=frame["share"] * 0.9, high=frame["share"] * 1.1)
+
+    def by(groups):
+        rows = shares.merge(pd.DataFrame(groups), how="cross")
+        return bounded(rows.assign(share=rows["share"] * (1 + rows.iloc[:, 2] % 10 / 10)))
+
+    years = np.arange(2000, 2013)
+    effect = np.linspace(-0.3, 0.2, len(topics))
+    effects = shares[["topic"]].assign(effect=effect, low=effect - 0.05, high=effect + 0.05, p=1e-5)
+    effects["p_adjusted"] = np.where(abs(effect) > 0.1, 1e-4, 0.5)
+    frames = {
+        "prevalence": bounded(shares),
+        "prevalence_by_stars": by({"stars": range(1, 6), "reviews": 200}),
+        "prevalence_by_year": by({"year": years, "reviews": years - 1990, "few": years < 2007}),
+        "star_effects": effects,
+        "helpfulness_effects": effects,
+    }
+    tables = {name: Finding(frame, 1000, "An association, not a cause.") for name, frame in frames.items()}
+    return Findings(
+        tables, (), "percentage points of helpful votes", pd.DataFrame(), "ICC is about products."
+    )

@@ -1,0 +1,116 @@
+import io
+import subprocess
+from dataclasses import replace
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from pipeline.errors import UserError
+from pipeline.report import charts
+from pipeline.report.charts import view_figures
+from pipeline.report.diagnostics import diagnostic_figures
+from pipeline.report.drawing import wrap
+from pipeline.report.exhibits import DEMO_NOTICE
+from pipeline.report.fonts import find_fonts
+from pipeline.report.plotting import PAGE_HEIGHT
+from tests.report import sample
+
+pytestmark = pytest.mark.filterwarnings("error:Glyph")  # matplotlib's warning that it drew a box
+
+
+@pytest.fixture
+def no_fonts(monkeypatch):
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
+
+
+def canvases(monkeypatch, summary, names):
+    """The matplotlib figures by name, unsaved."""
+    monkeypatch.setattr(charts, "finish", lambda canvas, name, *_: (name, canvas))
+    return dict(view_figures(summary, names, "", False))
+
+
+def test_the_bytes_depend_on_neither_the_date_nor_the_users_style(monkeypatch):
+    def draw():
+        summary = sample.bare(2)
+        return view_figures(summary, sample.names(2), "", False) + diagnostic_figures(summary, 0.75, False)
+
+    first = draw()
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
+    with matplotlib.rc_context({"text.color": "red", "savefig.bbox": "tight"}):
+        assert draw() == first
+    assert [figure.name for figure in first] == ["top_words", "topic_map", "prevalence", "trace"]
+
+
+@pytest.mark.parametrize("k", [2, 50, 100])
+def test_text_is_legible_stays_on_the_page_and_covers_no_other(monkeypatch, k):
+    names = sample.names(k, [f"{number} {sample.LONG}" for number in range(k)])
+    for name, canvas in canvases(monkeypatch, sample.summary(k), names).items():
+        assert canvas.get_figheight() <= PAGE_HEIGHT + 1e-9
+        assert min(text.get_size() for text in canvas.texts) >= 6.5
+        renderer = FigureCanvasAgg(canvas).get_renderer()
+        boxes = [text.get_window_extent(renderer).padded(-2) for text in canvas.texts]
+        assert all(canvas.bbox.contains(*box.min) and canvas.bbox.contains(*box.max) for box in boxes), name
+        lows, highs = np.array([box.get_points() for box in boxes]).transpose(1, 0, 2)
+        before = (lows[:, None] < highs).all(axis=2)
+        assert (before & before.T).sum() == len(boxes), name  # each overlaps itself alone
+
+
+def test_each_effect_is_drawn_beside_its_name_at_its_value(monkeypatch):
+    canvas = canvases(monkeypatch, sample.summary(3), sample.names(3, "abc"))["star_effects"]
+    places = {text.get_text(): text.get_position() for text in canvas.texts}
+    filled, hollow = (line.get_xydata() for line in canvas.artists if hasattr(line, "get_xydata"))
+    zero, unit = places["0"][0], (places["0.2"][0] - places["0"][0]) / 0.2
+    for (x, y), title, effect in zip(
+        [*filled, *hollow], ["3  c", "1  a", "2  b*"], [0.2, -0.3, -0.05], strict=True
+    ):
+        assert (x - zero) / unit == pytest.approx(effect)
+        assert y == pytest.approx(places[title][1], abs=0.05)
+
+
+def test_a_cut_name_keeps_its_marks():
+    assert wrap(f"{sample.LONG} (junk)*", 1.2, 7, lines=2) == ["Packaging that arrives", "dented… (junk)*"]
+
+
+def test_dollar_signs_are_not_maths():
+    assert view_figures(sample.bare(2), sample.names(2, [r"from $\notacommand to $5"]), "", False)
+
+
+def test_a_name_without_a_font_is_refused(no_fonts):
+    with pytest.raises(UserError, match=r'U\+4EF7.*"价格".*Noto'):
+        view_figures(sample.bare(2), sample.names(2, ["价格"]), "", False)
+
+
+def test_a_foreign_letter_in_a_review_does_not_stop_the_run(no_fonts, monkeypatch):
+    summary, names = sample.bare(2), sample.names(2, ["茶, tea"], named=False)
+    summary = replace(summary, words=summary.words.assign(word="茶s"))
+    assert "?s" in [text.get_text() for text in canvases(monkeypatch, summary, names)["top_words"].texts]
+
+
+def test_a_misspelt_font_is_refused():
+    with pytest.raises(UserError, match=r"report\.font.*Did you mean DejaVu Sans"):
+        find_fonts("tea", "DejaVu Snas")
+
+
+@pytest.mark.slow
+def test_a_font_installed_after_matplotlibs_cache_was_made_is_found(monkeypatch):
+    stale = [entry for entry in font_manager.fontManager.ttflist if "DejaVu" in entry.name]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", stale)
+    assert find_fonts("价格", "noto serif cjk tc") == (("DejaVu Sans", "Noto Serif CJK TC"), "")
+
+
+@pytest.mark.slow
+def test_each_pdf_holds_the_names_and_the_notice_and_looks_like_its_png():
+    summary, names = sample.summary(3), sample.names(3, ["价格与包装", "$5 or $6"])
+    for figure in view_figures(summary, names, "", True) + diagnostic_figures(summary, 0.75, True):
+        text = subprocess.check_output(["pdftotext", "-", "-"], input=figure.pdf).decode()
+        assert DEMO_NOTICE in text
+        assert figure.name in ("sweep", "trace") or ("价格与包装" in text and "$5 or $6" in text)
+        printed = subprocess.check_output(["pdftoppm", "-gray", "-r", "200"], input=figure.pdf)
+        a, b = (
+            np.ravel(Image.open(io.BytesIO(f)).convert("L").resize((60, 40))) for f in (printed, figure.png)
+        )
+        assert np.corrcoef(a, b)[0, 1] > 0.9
