@@ -1,26 +1,156 @@
 """A file in, a Reading out."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pipeline.config.schema import InputSettings
+from pipeline.errors import UserError
+from pipeline.reviews.cells import Cells
+from pipeline.reviews.columns import find_columns, find_layout
+from pipeline.reviews.dates import parse_dates
+from pipeline.reviews.formats import read_cells
+from pipeline.reviews.layouts import COLUMN_NAMES, NO_NAME, NO_VALUE, USER_IDS, plain_name
+from pipeline.reviews.limits import MAX_CELL, too_long
+from pipeline.reviews.privacy import mask_contacts, number_names
 from pipeline.reviews.reading import Reading
+from pipeline.reviews.values import parse_ids, parse_stars, parse_votes
 
-COLUMNS = {
-    "id": "Id", "text": "Text", "title": "Summary", "product": "ProductId", "user": "UserId",
-    "stars": "Score", "date": "Time", "helpful_votes": "HelpfulnessNumerator",
-    "total_votes": "HelpfulnessDenominator",
-}  # fmt: skip
+ORDER = ("id", "text", "title", "product", "user", "stars", "date", "helpful_votes", "total_votes")
+# Past this share of damaged rows, the rest are not to be trusted either.
+MAX_DAMAGED = 0.5
+# Past this share of ratings above 5, the scale is another, and a 4 is not four stars.
+MAX_OFF_SCALE = 0.25
 
 
 def read_reviews(path: Path, settings: InputSettings) -> Reading:
-    table = pd.read_csv(path, dtype=str, keep_default_na=False)
-    reviews = pd.DataFrame({role: table[name] for role, name in COLUMNS.items()})
-    reviews = reviews.astype(
-        {"id": "int64", "stars": float, "helpful_votes": "Int64", "total_votes": "Int64"}
+    """Every row that has review text. Repeats are still there."""
+    if not path.is_file():
+        cause = (
+            "is a folder; give the file of reviews in it"
+            if path.is_dir()
+            else "does not exist; check the path"
+        )
+        raise UserError(f"{path} {cause}.")
+    try:
+        return _read(path, settings)
+    except UserError as error:
+        raise UserError(f"Cannot read {path.name}. {error}") from None
+    except PermissionError:
+        raise UserError(
+            f"Cannot open {path}. Close it in other programs, and check its permissions."
+        ) from None
+    finally:
+        pa.default_memory_pool().release_unused()
+
+
+def _read(path: Path, settings: InputSettings) -> Reading:
+    cells = read_cells(path, settings)
+    pa.default_memory_pool().release_unused()
+    cells = _tidy(cells)
+    damaged, unit = cells.damaged, cells.unit
+    rows_read = len(cells.table) + len(damaged)
+    if len(damaged) > MAX_DAMAGED * rows_read:
+        raise UserError(
+            f"{len(damaged):,} of its {rows_read:,} rows are damaged ({_places(unit, damaged)}): they do not "
+            "have the columns that the file begins with. Export or download it again."
+        )
+    if not rows_read:
+        raise UserError("It has no rows of reviews. Export or download it again.")
+    columns = find_columns(cells.table, settings)
+    layout = find_layout(cells.table.column_names) or f"{cells.kind} table"
+    raw = pa.table({role: cells.table[name] for role, name in columns.items()}).to_pandas()
+    raw = raw.assign(row=np.arange(len(raw)) + 1).set_axis(cells.places)
+    del cells
+
+    has_text = raw["text"] != ""
+    if not has_text.any():
+        raise UserError(f'Its column "{columns["text"]}" is empty. Name another in input.text_column.')
+    excluded = {"Damaged row": len(damaged), "No review text": int((~has_text).sum())}
+    notes = [f"Damaged rows left out: {len(damaged):,} ({_places(unit, damaged)})."] if damaged else []
+    if plain_name(columns["text"]) not in COLUMN_NAMES["text"] and not settings.text_column:
+        notes.append(f'"{columns["text"]}" was taken as the review text; input.text_column names another.')
+    raw = raw[has_text]
+    reviews = _typed(raw, columns, settings, unit, notes)
+    excluded = {reason: rows for reason, rows in excluded.items() if rows}
+    return Reading(reviews, path.name, layout, columns, rows_read, excluded, tuple(notes))
+
+
+def _tidy(cells: Cells) -> Cells:
+    """Trim the cells, and drop what are not rows at all: empty ones and repeats of the header."""
+    names = cells.table.column_names
+    columns = [pc.utf8_trim_whitespace(column.fill_null("")) for column in cells.table.columns]
+    filled, as_header = np.zeros((2, len(cells.table)), int)
+    for name, column in zip(names, columns, strict=True):
+        lengths = pc.utf8_length(column).to_numpy()
+        if lengths.max(initial=0) > MAX_CELL:
+            raise too_long(f'"{name}" in {cells.unit} {cells.places[lengths.argmax()]:,}')
+        filled += lengths > 0
+        as_header += pc.equal(column, name).to_numpy()
+    is_row = filled > as_header
+    table = pa.table(columns, names)
+    return replace(cells, table=table if is_row.all() else table.filter(is_row), places=cells.places[is_row])
+
+
+def _typed(
+    raw: pd.DataFrame, columns: dict[str, str], settings: InputSettings, unit: str, notes: list[str]
+) -> pd.DataFrame:
+    """The reviews in their types, from `raw` text indexed by place. Whatever is blanked is added to `notes`."""
+    missing = pd.Series(np.nan, index=raw.index, dtype="str")
+    given = {role: raw.get(role, missing) for role in ORDER}
+    for role in set(ORDER) - {"text", "title"}:
+        blanks = NO_VALUE + NO_NAME if role == "user" else NO_VALUE
+        given[role] = given[role].mask(given[role].str.lower().isin(blanks))
+
+    ids = parse_ids(given["id"])
+    if ids is None and "id" in columns:
+        notes.append(f'"{columns["id"]}" does not give each review its own id, so ids are row numbers.')
+    user_is_id = (
+        plain_name(columns.get("user", "")) in USER_IDS.split()
+        and not given["user"].str.contains("[ @]").any()
     )
-    reviews["date"] = pd.to_datetime(reviews["date"].astype("int64"), unit="s")
-    reviews.loc[reviews["helpful_votes"] > reviews["total_votes"], ["helpful_votes", "total_votes"]] = pd.NA
-    reading = Reading(reviews, path.name, "Kaggle Reviews.csv", COLUMNS, len(reviews), {})
-    return reading.without(reviews["text"].str.strip() == "", "No review text")
+    helpful, total = parse_votes(given["helpful_votes"])
+    reviews = pd.DataFrame(
+        {
+            "id": raw["row"] if ids is None else ids,
+            "text": mask_contacts(given["text"]),
+            "title": mask_contacts(given["title"].mask(given["title"] == "")),
+            "product": given["product"],
+            "user": given["user"] if user_is_id else number_names(given["user"]),
+            "stars": parse_stars(given["stars"]),
+            "date": parse_dates(given["date"], settings.date_order),
+            "helpful_votes": helpful,
+            "total_votes": parse_votes(given["total_votes"])[0] if "total_votes" in columns else total,
+        }
+    )
+    off_scale = (given["stars"].notna() & reviews["stars"].isna() & given["stars"].str.contains(r"\d")).sum()
+    if off_scale > max(2, MAX_OFF_SCALE * given["stars"].count()):
+        reviews["stars"] = np.nan
+        notes.append(
+            f'"{columns["stars"]}" is not a rating from 1 to 5; it is not used (see input.stars_column).'
+        )
+        given["stars"] = missing
+    for role in ("stars", "date", "helpful_votes", "total_votes"):
+        blanked = given[role].notna() & reviews[role].isna()
+        if blanked.any():
+            notes.append(_blanked(f'Unreadable or impossible values in "{columns[role]}"', blanked, unit))
+    too_many = (reviews["helpful_votes"] > reviews["total_votes"]).fillna(False).astype(bool)
+    if too_many.any():
+        reviews.loc[too_many, ["helpful_votes", "total_votes"]] = pd.NA
+        notes.append(_blanked("Rows with more helpful votes than votes", too_many, unit))
+    return reviews.reset_index(drop=True)
+
+
+def _blanked(what: str, rows: pd.Series, unit: str) -> str:
+    where = _places(unit, rows.index[rows].tolist())
+    return f"{what}: {rows.sum():,} ({where}). The values were blanked and the reviews kept."
+
+
+def _places(unit: str, places: Sequence[int]) -> str:
+    listed = ", ".join(map(str, places[:10])) + (" and more" if len(places) > 10 else "")
+    return f"{unit}{'s' if len(places) > 1 else ''} {listed}"

@@ -1,16 +1,127 @@
-"""Choose the reviews to study."""
+"""Choose the reviews to study: no repeats, and only those that the settings ask for."""
 
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pipeline.config.schema import SubsetSettings
+from pipeline.errors import UserError
+from pipeline.reviews.near_copies import near_copies
 from pipeline.reviews.reading import Reading
+from pipeline.reviews.repeats import (
+    fingerprints,
+    plain_batches,
+    product_families,
+    repeated_by_user,
+    repeated_long_text,
+    seniority,
+)
+
+NEEDED_COLUMNS = {"products": "product", "stars": "stars", "first_date": "date", "last_date": "date"}
+
+Rule = tuple[str, Callable[[pd.DataFrame], np.ndarray | pd.Series]]  # a reason, and the reviews it drops
 
 
 def choose_reviews(reading: Reading, settings: SubsetSettings) -> Reading:
+    """The reviews that pass every rule, in the file's order, each with its product's `family`."""
     reviews = reading.reviews
-    reading = replace(
-        reading, reviews=reviews.assign(family=pd.factorize(reviews["product"])[0].astype("int32"))
-    )
-    return reading.without(reviews.duplicated(["user", "text"]), "Repeat by the same reviewer")
+    for setting, column in NEEDED_COLUMNS.items():
+        if getattr(settings, setting) and reviews[column].isna().all():
+            raise UserError(
+                f"subset.{setting} is set, but {reading.source} gives no {column}. Clear that setting, or name "
+                f"the column in input.{column}_column."
+            )
+    reading = replace(reading, notes=reading.notes + _unknown_products(reviews, settings))
+    marked = reviews.join(fingerprints(reviews["text"])).assign(seniority=seniority(reviews))
+    reading = replace(reading, reviews=marked.assign(family=product_families(marked)))
+    for reason, drops in _rules(settings):
+        before = len(reading.reviews)
+        reading = reading.without(drops(reading.reviews), reason)
+        pa.default_memory_pool().release_unused()
+        if reading.reviews.empty:
+            raise UserError(
+                f'No review is left: the last {before:,} went as "{reason}". Widen the limits under [subset].'
+            )
+    return replace(reading, reviews=reading.reviews[[*reviews.columns, "family"]])
+
+
+def _rules(settings: SubsetSettings) -> Iterator[Rule]:
+    # Products come first, or a review would be lost whose first copy stands under a sibling product.
+    if settings.products:
+        wanted = [product.strip().lower() for product in settings.products]
+        yield "Not a chosen product", lambda reviews: ~reviews["product"].str.lower().isin(wanted)
+    yield "Repeat by the same reviewer", repeated_by_user
+    yield "Repeat of a long text", repeated_long_text
+    if settings.near_copies:
+        yield (
+            "Near-copy of another review",
+            lambda reviews: near_copies(reviews["text"], reviews["seniority"].to_numpy()) >= 0,
+        )
+    if settings.stars:
+        yield "Not a chosen star rating", lambda reviews: ~np.floor(reviews["stars"]).isin(settings.stars)
+    if settings.first_date or settings.last_date:
+        yield "No date", lambda reviews: reviews["date"].isna()
+    if settings.first_date:
+        yield f"Written before {settings.first_date}", lambda reviews: reviews["date"] < settings.first_date
+    if settings.last_date:
+        yield (
+            f"Written after {settings.last_date}",
+            lambda reviews: reviews["date"].dt.normalize() > settings.last_date,
+        )
+    if any(keyword.strip() for keyword in settings.keywords):
+        yield "No chosen keyword", lambda reviews: ~_mentions(reviews["text"], settings.keywords)
+    if settings.min_words:
+        yield (
+            f"Fewer than {settings.min_words:,} words",
+            lambda reviews: _lengths(reviews["text"]) < settings.min_words,
+        )
+    if settings.max_words:
+        yield (
+            f"More than {settings.max_words:,} words",
+            lambda reviews: _lengths(reviews["text"]) > settings.max_words,
+        )
+    if settings.sample:
+        generator = np.random.default_rng(settings.seed)
+        yield (
+            "Not in the random sample",
+            lambda reviews: generator.permutation(len(reviews)) >= settings.sample,
+        )
+
+
+def _unknown_products(reviews: pd.DataFrame, settings: SubsetSettings) -> tuple[str, ...]:
+    if not settings.products:
+        return ()
+    known = set(reviews["product"].dropna().str.lower().unique())
+    unknown = [product for product in settings.products if product.strip().lower() not in known]
+    return (f"subset.products names products that have no review: {', '.join(unknown)}.",) if unknown else ()
+
+
+def _mentions(texts: pd.Series, keywords: tuple[str, ...]) -> np.ndarray:
+    """Whole words, in the singular or the plural; a space or a hyphen stands for either, or for none."""
+    typed = [part.strip().lower() for keyword in keywords for part in keyword.split(",") if part.strip()]
+    forms = [
+        r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", form))) for each in typed for form in _forms(each)
+    ]
+    pattern = rf"(?:^|[^\pL\pN])(?:{'|'.join(forms)})(?:$|[^\pL\pN])".replace("'", "['’]")
+    return np.concatenate([pc.match_substring_regex(batch, pattern) for batch in plain_batches(texts)])
+
+
+def _forms(word: str) -> list[str]:
+    endings = [
+        ("$", "s"),
+        ("(?<=[sxzho])$", "es"),
+        ("y$", "ies"),
+        ("(?<=[^s])s$", ""),
+        ("ies$", "y"),
+        ("(?<=[sxzho])es$", ""),
+    ]
+    return [word, *(re.sub(old, new, word) for old, new in endings)]
+
+
+def _lengths(texts: pd.Series) -> np.ndarray:
+    return np.array([len(text.split()) for batch in plain_batches(texts) for text in batch.to_pylist()])

@@ -1,0 +1,60 @@
+"""Show what is understood of a file, before any long work."""
+
+import json
+from pathlib import Path
+from textwrap import shorten
+
+import pandas as pd
+
+from pipeline.config.schema import Settings
+from pipeline.reviews.read import ORDER, read_reviews
+from pipeline.reviews.reading import Reading
+from pipeline.reviews.subsets import choose_reviews
+from pipeline.terminal import say
+
+SHOWN_REVIEWS = 3
+
+
+def inspect(data: Path, settings: Settings, as_json: bool = False) -> None:
+    """Read `data` and apply the subset settings as a run would; write nothing."""
+    reading = choose_reviews(read_reviews(data, settings.input), settings.subset)
+    say(json.dumps(_summary(reading), indent=2) if as_json else "\n".join(_description(reading)))
+
+
+def _summary(reading: Reading) -> dict[str, object]:
+    return {
+        "layout": reading.layout,
+        "columns": reading.columns,
+        "rows_read": reading.rows_read,
+        "rows_kept": len(reading.reviews),
+        "excluded": reading.excluded,
+    }
+
+
+def _description(reading: Reading) -> list[str]:
+    reviews = reading.reviews
+    lines = [f"{reading.source}: {reading.layout}", "", "Columns"]
+    for role in ORDER:
+        values = reviews[role].dropna()
+        absent = "not found" if values.empty else "row numbers" if role == "id" else "with helpful_votes"
+        source = f'"{_shown(reading.columns[role])}"' if role in reading.columns else absent
+        lines.append(f"  {role:<15}{source:<28}{_extent(role, values)}".rstrip())
+    counts = {"Read": reading.rows_read, **reading.excluded, "Kept": len(reviews)}
+    lines += ["", "Rows", *(f"  {reason:<32}{rows:>11,}" for reason, rows in counts.items())]
+    for _, review in reviews.head(SHOWN_REVIEWS).iterrows():
+        lines += ["", *(f"  {role:<15}{_shown(review[role])}" for role in ORDER if pd.notna(review[role]))]
+    return [*lines, "", *reading.notes] if reading.notes else lines
+
+
+def _extent(role: str, values: pd.Series) -> str:
+    if values.empty or role in ("id", "text", "title"):
+        return ""
+    if role in ("product", "user"):
+        return f"{values.nunique():,} distinct"
+    return f"{_shown(values.min())} to {_shown(values.max())}, in {len(values):,} reviews"
+
+
+def _shown(value: object) -> str:
+    text = f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else str(value)
+    # A review may hold codes that a terminal would obey.
+    return shorten("".join(each if each.isprintable() else " " for each in text), 90, placeholder=" ...")

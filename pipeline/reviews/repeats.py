@@ -1,0 +1,72 @@
+"""Find reviews whose texts are the same, and the families of products that share them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipeline.reviews.markup import plain_text
+
+# Two people do not write the same 60 characters (spaces aside; about 14 words) by chance.
+LONG_TEXT = 60
+TEXTS_AT_A_TIME = 10_000
+
+
+def plain_batches(texts: pd.Series) -> Iterator[pa.Array]:
+    """The texts in lower case and without markup, a few at a time to bound the memory."""
+    column = pa.chunked_array(pa.array(texts))
+    for start in range(0, len(column), TEXTS_AT_A_TIME):
+        yield pc.utf8_lower(plain_text(column[start : start + TEXTS_AT_A_TIME].combine_chunks()))
+
+
+def hashes_of(texts: pa.Array) -> np.ndarray:
+    """64 bits for each text, the same in every process."""
+    return pd.util.hash_array(texts.to_numpy(zero_copy_only=False), categorize=False)
+
+
+def fingerprints(texts: pd.Series) -> pd.DataFrame:
+    """For each text a `key` that ignores case, spacing and markup, and whether it `is_long`."""
+    parts = []
+    for batch in plain_batches(texts):
+        letters = pc.binary_join(pc.utf8_split_whitespace(batch), pa.scalar("", batch.type))
+        is_long = pc.utf8_length(letters).to_numpy() >= LONG_TEXT
+        parts.append(pd.DataFrame({"key": hashes_of(letters), "is_long": is_long}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def seniority(reviews: pd.DataFrame) -> np.ndarray:
+    """Each review's rank, from 0: the earliest first, then the lowest id. Of copies, the first is kept."""
+    return np.argsort(reviews[["date", "id"]].sort_values(["date", "id"]).index.to_numpy())
+
+
+def repeated_by_user(reviews: pd.DataFrame) -> pd.Series:
+    """`reviews` holds their fingerprints and seniority, here and below."""
+    return _later_copies(reviews, ["key", "user"]) & reviews["user"].notna()
+
+
+def repeated_long_text(reviews: pd.DataFrame) -> pd.Series:
+    return _later_copies(reviews, ["key"]) & reviews["is_long"]
+
+
+def product_families(reviews: pd.DataFrame) -> np.ndarray:
+    """A number for each review's family: products joined, directly or not, by the same long text.
+
+    Short texts do not join: one shopper's "Great!" under tea and under dog food says nothing of the two.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(reviews)
+    products, distinct = pd.factorize(reviews["product"])
+    joins = reviews["is_long"].to_numpy() & (products >= 0)
+    nodes = np.where(products >= 0, products, len(distinct) + np.arange(count))
+    linked = pd.Series(nodes[joins])
+    first_with_text = linked.groupby(reviews["key"].to_numpy()[joins]).transform("first")
+    graph = coo_array((np.ones(len(linked), bool), (linked, first_with_text)), shape=(nodes.max() + 1,) * 2)
+    return pd.factorize(connected_components(graph, directed=False)[1][nodes])[0].astype(np.int32)
+
+
+def _later_copies(reviews: pd.DataFrame, same: list[str]) -> pd.Series:
+    return reviews[[*same, "seniority"]].sort_values("seniority").duplicated(same).sort_index()

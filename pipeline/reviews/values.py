@@ -1,0 +1,65 @@
+"""Stars, votes and ids, however they are written. What cannot be read, or cannot be true, becomes missing."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+DECIMAL = r"\d{1,12}(?:[.,]\d+)?(?:e[+-]?\d{1,2})?"
+GROUPED = r"[1-9]\d{0,2}(?:[,. ']\d{3}){1,2}"
+COUNT = rf"({GROUPED}|{DECIMAL})"
+STARS = rf"(?:rated |rating:? )?({DECIMAL})(?:[ -]?stars?)?(?: ?(?:/|out of|of|von|sur|su|de) ?5(?:[.,]0)?)?(?: [^\d]+)?"
+VOTES = rf"(?:helpful ?\()?{COUNT}(?:(?: ?/ ?| of | out of ){COUNT})?(?:\)| [^\d]+)?"
+VOTE_PAIR = rf"[\[(] ?({DECIMAL}),? +({DECIMAL}) ?[\])]|[\[(](\d{{1,9}}),(\d{{1,9}})[\])]"
+
+
+def parse_stars(cells: pd.Series) -> pd.Series:
+    """From 5, "4,5", "5.0 out of 5 stars", "Five Stars" or "★★★★☆"."""
+    stars = _by_distinct(cells, _stars, 1)[0]
+    return stars.where(stars.between(1, 5))
+
+
+def parse_votes(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The votes and, where a cell gives it ("3/4", "[3, 4]", "3 of 4 people"), the total."""
+    if cells.dropna().str.fullmatch(r"\d+[.,]000").all():  # three decimals, not thousands
+        cells = cells.str[:-4]
+    votes = _by_distinct(cells, _votes, 2)
+    votes = votes.where((votes % 1 == 0) & (votes < 10**9)).astype("Int64")
+    return votes[0], votes[1]
+
+
+def parse_ids(cells: pd.Series) -> pd.Series | None:
+    """Whole numbers if they all are, else the text; None unless every row has an id of its own."""
+    if cells.isna().any():
+        return None
+    if cells.str.fullmatch(r"[0-9]{1,18}([.,]0+)?").all():
+        cells = cells.str.replace(r"[.,]0+$", "", regex=True).astype("int64")
+    return cells if cells.is_unique else None
+
+
+def _by_distinct(cells: pd.Series, parse: Callable[[str], tuple[float, ...]], width: int) -> pd.DataFrame:
+    codes, distinct = pd.factorize(cells)
+    parsed = np.full((len(distinct) + 1, width), np.nan)  # the last row serves missing cells, coded -1
+    for row, cell in enumerate(distinct):
+        first, *others = cell.lower().removeprefix("+").split() or [""]
+        numbers = parse(" ".join([NUMBER_WORDS.get(first, first), *others]))
+        parsed[row, : len(numbers)] = numbers
+    return pd.DataFrame(parsed[codes], index=cells.index)
+
+
+def _stars(cell: str) -> tuple[float, ...]:
+    if re.fullmatch("[★⭐*\ufe0f]+☆*", cell):
+        return (len(re.findall("[★⭐*]", cell)),)
+    match = re.fullmatch(STARS, cell)
+    return (float(match[1].replace(",", ".")),) if match else ()
+
+
+def _votes(cell: str) -> tuple[float, ...]:
+    match = re.fullmatch(VOTE_PAIR, cell) or re.fullmatch(VOTES, cell)
+    return tuple(_count(number) for number in match.groups() if number) if match else ()
+
+
+def _count(number: str) -> float:
+    return float(re.sub(r"\D", "", number) if re.fullmatch(GROUPED, number) else number.replace(",", "."))
