@@ -1,0 +1,39 @@
+"""The data in numbers."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from pipeline.analysis.results import Description
+
+if TYPE_CHECKING:
+    from pipeline.reviews.reading import Reading
+    from pipeline.text.tokens import Tokens
+
+
+def describe_data(reading: "Reading", tokens: "Tokens") -> Description:
+    reviews = reading.reviews
+    dates, stars = reviews["date"].dropna(), reviews["stars"].dropna()
+    star_counts = whole_stars(stars).astype(int).value_counts().sort_index()
+    return Description(
+        source=reading.source,
+        layout=reading.layout,
+        exclusions=pd.DataFrame(reading.excluded.items(), columns=["reason", "rows"]).astype({"rows": int}),
+        notes=reading.notes,
+        rows_read=reading.rows_read,
+        n_reviews=len(reviews),
+        n_tokens=len(tokens.words),
+        n_words=len(tokens.vocabulary),
+        n_products=reviews["product"].nunique() or None,
+        n_users=reviews["user"].nunique() or None,
+        first_date=dates.min().date().isoformat() if len(dates) else None,
+        last_date=dates.max().date().isoformat() if len(dates) else None,
+        mean_stars=float(stars.mean()) if len(stars) else None,
+        stars=star_counts.reset_index(name="reviews") if len(stars) else None,
+    )
+
+
+def whole_stars(stars: pd.Series) -> pd.Series:
+    """Half stars are rounded up, where reviews are grouped by stars."""
+    return np.floor(stars + 0.5)
