@@ -1,0 +1,18 @@
+"""Topics and hidden factors in product reviews. In a notebook, start from `pipeline.load`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from pipeline.commands.notebook import Run
+
+
+def load(run: str | Path = "default") -> Run:
+    """Open a finished run: a folder, or a name under outputs/ or frozen/."""
+    from pipeline.commands.notebook import Run
+    from pipeline.commands.runs import run_folder
+
+    return Run(run_folder(run))

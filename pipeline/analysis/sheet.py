@@ -88,7 +88,7 @@ def read_cells(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str,
             if set(required) <= set(map(folded, header)):
                 keys = _keys(header, max(map(len, table)), [*COLUMNS, *required])
                 return [
-                    (line, dict.fromkeys(keys, "") | dict(zip(keys, map(_unguarded, cells), strict=False)))
+                    (line, dict.fromkeys(keys, "") | dict(zip(keys, map(unguarded, cells), strict=False)))
                     for line, cells in enumerate(table[start:], start + 1)
                     if "".join(cells).strip() and cells != header
                 ]
@@ -107,7 +107,7 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running the cell as a formula."""
     return re.sub(r"^'(?=[=+\-@])", "", cell.strip())
 
@@ -115,7 +115,7 @@ def _unguarded(cell: str) -> str:
 def _keys(header: list[str], width: int, known: Sequence[str]) -> list[str]:
     keys: list[str] = []
     for place, text in enumerate(header + [""] * (width - len(header)), 1):
-        key = folded(text) if folded(text) in known else _unguarded(text)
+        key = folded(text) if folded(text) in known else unguarded(text)
         keys.append(key if key and key not in keys else f"{key or 'column'} {place}")
     return keys
 
@@ -136,8 +136,9 @@ def _parse(cells: dict[str, str]) -> Row:
         return replace(row, notes=notes | {"remark": topic} if topic else notes)
     written, provisional, weights = _unpack(fingerprint)
     if topic and not re.fullmatch(rf"0*{written}([.,]0*)?", topic):
+        owner = f"topic {written}" if written else "no topic"
         raise ValueError(
-            f'its topic number is "{topic}", but the row was written for {f"topic {written}" if written else "none"}. '
+            f'its topic number is "{topic}", but its fingerprint is that of {owner}. '
             "To move a name, type it in the other topic's row; to sort, select every column. Undo the change."
         )
     name = "" if name == provisional else name
@@ -146,7 +147,8 @@ def _parse(cells: dict[str, str]) -> Row:
 
 def _pack(row: Row) -> str:
     """Opaque and checksummed, so that no autocorrection, replacement or code page alters it unnoticed."""
-    content = json.dumps([row.topic, row.provisional, row.weights], separators=(",", ":"))
+    provisional = "" if row.name == row.provisional else row.provisional  # or the name would read as untyped
+    content = json.dumps([row.topic, provisional, row.weights], separators=(",", ":"))
     return f"fp{FORMAT_VERSION}.{base64.urlsafe_b64encode(zlib.compress(content.encode())).decode()}"
 
 

@@ -1,0 +1,55 @@
+"""`labels`: write each view's name sheet, or bring it up to date with the run."""
+
+import itertools
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from pipeline.analysis.naming import blank_rows, read_record, up_to_date
+from pipeline.analysis.sheet import Row, read_sheet, sheet_records
+from pipeline.commands.runs import sheet_path, views_of
+from pipeline.errors import UserError
+from pipeline.models.topic_model import load_model
+from pipeline.report.csv_file import csv_text
+from pipeline.runner.files import write_whole
+from pipeline.terminal import say
+
+
+def labels(folder: Path) -> None:
+    """`folder` is a run that is up to date as far as the name stage."""
+    for view in views_of(folder):
+        model, path = load_model(folder / view / "model.npz"), sheet_path(folder, view)
+        top_words = [row.words.split(", ") for row in read_record(folder / view) if row.topic]
+        typed = read_sheet(path)
+        rows = up_to_date(typed, blank_rows(model, top_words), model)
+        if sorted(map(repr, rows)) != sorted(map(repr, typed)):  # else keep the user's order and format
+            _replace(path, rows)
+        named = sum(bool(row.name and row.topic) for row in rows)
+        say(f"{path}: {named} of {model.k} {view} named.")
+        if lost := [row.name or row.provisional for row in rows if row.shapes_outputs and not row.topic]:
+            say(f"  At its end, attached to nothing: {'; '.join(lost)}.")
+            say("  Type each in the row of the right topic, or delete its row.")
+    say("Type your names over the provisional ones, save as CSV (not .xlsx), and run `make`.")
+
+
+def write_for_spreadsheet(path: Path, records: Sequence[dict[str, str]]) -> None:
+    """With a byte-order mark, without which Excel garbles every accent."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, csv_text(pd.DataFrame(records)).encode("utf-8-sig"))
+
+
+def _replace(path: Path, rows: Sequence[Row]) -> None:
+    try:
+        if path.exists():
+            names = (path.parent / "earlier" / f"{path.stem}-{n}.csv" for n in itertools.count(1))
+            earlier = next(name for name in names if not name.exists())
+            earlier.parent.mkdir(exist_ok=True)
+            shutil.copy2(path, earlier)
+            say(f"The sheet as you left it is kept as {earlier}.")
+        write_for_spreadsheet(path, sheet_records(rows))
+    except PermissionError:
+        raise UserError(
+            f"{path} cannot be replaced. If it is open in Excel, close it and try again."
+        ) from None

@@ -1,0 +1,90 @@
+"""`verify`: rerun a run from its manifest, and say whether every output came back."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pipeline.analysis.comparison import causes, file_changes
+from pipeline.analysis.naming import RECORD, read_record
+from pipeline.analysis.sheet import sheet_records
+from pipeline.commands.labels import write_for_spreadsheet
+from pipeline.commands.run import RAW
+from pipeline.commands.runs import OUTPUTS, last_input, read_manifest, settings_of, views_of
+from pipeline.errors import UserError
+from pipeline.runner.files import file_hash
+from pipeline.stages.chain import run_chain
+from pipeline.terminal import say
+
+CAME_BACK = "came back"
+
+
+def verify(folder: Path, data: Path | None = None) -> None:
+    """Raises UserError unless all came back. `folder` is only read."""
+    then = read_manifest(folder)
+    data = _find_input(folder, then["input"], data)
+    say(f"Running {folder} again from its manifest, in a temporary folder.")
+    with TemporaryDirectory(prefix="review-topics-") as scratch:
+        again = _rerun(folder, data, then["input"]["name"], Path(scratch))
+        now = read_manifest(again)
+        verdicts = {
+            name: _verdict(folder / name, then["outputs"].get(name), again / name)
+            for name in sorted(then["outputs"] | now["outputs"])
+        }
+    for name, verdict in verdicts.items():
+        say(f"{name}: {verdict}")
+    differences = causes(then, now)
+    if not then["reproducible"]:
+        differences.append("setting model.engine: gensim-multicore gives another result on every run")
+    if failed := sum(verdict != CAME_BACK for verdict in verdicts.values()):
+        unexplained = (
+            "Input, settings, versions and processor are as the manifest records them. So a file or the "
+            "manifest was edited, the code was changed or, if only figures and documents differ, a font."
+        )
+        summary = f"{failed} of {len(verdicts)} outputs did not come back."
+        raise UserError("\n".join([summary, *(differences or [unexplained])]))
+    say(f"All {len(verdicts)} outputs came back, byte for byte.")
+    for line in differences:
+        say(f"  That is in spite of {line}")
+
+
+def _find_input(folder: Path, recorded: dict[str, Any], given: Path | None) -> Path | None:
+    if given and not given.is_file():
+        raise UserError(f"There is no file {given}. Give the path of {recorded['name']}.")
+    if given or recorded["demo"]:
+        return given
+    places = [last_input(folder), *sorted(RAW.glob("*")), *map(last_input, sorted(OUTPUTS.glob("*/")))]
+    files = [path for path in dict.fromkeys(places) if path and path.is_file()]
+    for path in files:
+        if file_hash(path) == recorded["sha256"]:
+            return path
+    changed = [path for path in files if path.name == recorded["name"]]
+    found = f"{changed[0]} has changed since the run" if changed else f"it is not in {RAW}"
+    raise UserError(
+        f"The input was {recorded['name']} (SHA-256 {recorded['sha256']}), but {found}. "
+        f"Put the original in {RAW}, or give a file with --data."
+    )
+
+
+def _rerun(folder: Path, data: Path | None, input_name: str, scratch: Path) -> Path:
+    if data and data.name != input_name:  # the outputs quote the file's name
+        (scratch / "input").mkdir()
+        data = Path(shutil.copyfile(data, scratch / "input" / Path(input_name).name))
+    sheets = {view: scratch / f"{view}.csv" for view in views_of(folder) if (folder / view / RECORD).exists()}
+    for view, sheet in sheets.items():  # the names as they were, whatever the sheet says today
+        write_for_spreadsheet(sheet, sheet_records(read_record(folder / view)))
+    run_chain(data, scratch / "run", settings_of(folder), sheets)
+    return scratch / "run"
+
+
+def _verdict(kept: Path, recorded: str | None, rerun: Path) -> str:
+    if not recorded:
+        return "WRITTEN ONLY BY THE RERUN"
+    if not rerun.exists():
+        return "NOT WRITTEN BY THE RERUN"
+    if file_hash(kept) != recorded:
+        fate = "came back" if file_hash(rerun) == recorded else "DIFFERS too"
+        return f"{'EDITED' if kept.exists() else 'DELETED'} since the run; the original {fate}"
+    if file_hash(rerun) == recorded:
+        return CAME_BACK
+    return f"DIFFERS: {file_changes(kept, rerun)}".removesuffix(": ")
