@@ -1,8 +1,7 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from pipeline.config.schema import TextSettings
 from pipeline.runner.stage import Job, stage
 from pipeline.stages.subset import subset
 
@@ -11,10 +10,13 @@ if TYPE_CHECKING:
     from pipeline.text.stream import Stream
 
 
-@stage(needs=[subset], reads=["text"])
-def lemmatize(job: Job, reading: Reading, text: TextSettings) -> Stream:
+@stage(
+    needs=[subset],
+    reads=["text.lemmatizer", "text.spacy_model", "text.parts_of_speech", "text.include_title"],
+)
+def lemmatize(job: Job, reading: Reading, *settings: Any) -> Stream:
     """Split the reviews into sentences and words, and find each word's lemma."""
     from pipeline.text.english import load_english
-    from pipeline.text.lemmas import lemmatize_reviews
+    from pipeline.text.lemmas import Reader, lemmatize_reviews
 
-    return lemmatize_reviews(reading.reviews, text, load_english(), job.workers)
+    return lemmatize_reviews(reading.reviews, Reader(*settings), load_english(), job.workers)

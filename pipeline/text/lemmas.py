@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -32,16 +33,29 @@ REVIEWS_AT_A_TIME = 10_000
 _UN_PARTICIPLE = re.compile(r"un\w{3,}(?:ed|en|ing)")  # nobody can "unsweeten"
 
 
-def lemmatize_reviews(
-    reviews: pd.DataFrame, settings: TextSettings, english: English, workers: int = 1
-) -> Stream:
-    word_of = word_maker(settings.lemmatizer, english)
-    chunks = _plain_chunks(reviews, settings.include_title)
-    if settings.lemmatizer != "spacy":
-        return _tidied(_read(chunks, word_of), english, word_of)
-    from pipeline.text.tagged import read_tagged
+class Reader(NamedTuple):
+    """The text settings that tokenizing depends on."""
 
-    return _tidied(read_tagged(chunks, word_of, settings, workers), english, word_of)
+    lemmatizer: str
+    spacy_model: str
+    parts_of_speech: tuple[str, ...]
+    include_title: bool
+
+
+def lemmatize_reviews(reviews: pd.DataFrame, reader: Reader, english: English, workers: int = 1) -> Stream:
+    word_of = word_maker(reader.lemmatizer, english)
+    chunks = _plain_chunks(reviews, reader.include_title)
+    if reader.lemmatizer == "spacy":
+        from pipeline.text.tagged import read_tagged
+
+        stream = read_tagged(chunks, word_of, reader.spacy_model, reader.parts_of_speech, workers)
+    else:
+        stream = _read(chunks, word_of)
+    return _tidied(stream, english, word_of)
+
+
+def reader_of(settings: TextSettings) -> Reader:
+    return Reader(*(getattr(settings, name) for name in Reader._fields))
 
 
 def keys_of(typed: Iterable[str], lemmatizer: str, english: English) -> list[tuple[str, ...]]:
@@ -60,17 +74,24 @@ def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
     import simplemma
 
     reasons = dict.fromkeys(english.filler, FILLER) | dict.fromkeys(english.function_words, FUNCTION_WORD)
-    look_up = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    simplemma_of = simplemma.Lemmatizer(cache_max_size=0).lemmatize
     if lemmatizer == "stem":
         from nltk.stem.snowball import EnglishStemmer
 
         stem = EnglishStemmer().stem
 
-    def fast_lemma(form: str) -> str:
+    @cache
+    def look_up(form: str) -> str:
         if form in english.lemmas or " " in form or _UN_PARTICIPLE.fullmatch(form):
             return english.lemmas.get(form, form)
-        lemma = look_up(form, "en").lower()
-        return lemma if len(lemma) <= len(form) else form  # simplemma also respells: "moldy" as "mouldy"
+        lemma = simplemma_of(form, "en").lower()
+        if len(lemma) > len(form):  # simplemma also respells: "moldy" as "mouldy"
+            return form
+        return english.spellings.get(lemma, lemma)
+
+    def fast_lemma(form: str) -> str:
+        """Twice ("readings", "reading", "read"), so that a term typed into a word list matches itself."""
+        return look_up(look_up(form))
 
     def word_of(spelling: str, tagged_lemma: str = "", wanted: bool = True) -> Word:
         form = english.spellings.get(spelling, spelling)
@@ -117,9 +138,8 @@ def _read(chunks: Iterable[pa.Array], word_of: Callable[[str], Word]) -> Stream:
 
 def _tidied(stream: Stream, english: English, word_of: Callable[[str], Word]) -> Stream:
     """Without empty sentences, and with what the tables list as several words ("k cup") as one."""
-    ids = stream.ids
-    is_empty = (ids == SENTENCE_END) & np.append(True, ids[:-1] <= REVIEW_END)
-    stream = Stream(stream.words, ids[~is_empty])
+    is_empty = (stream.ids == SENTENCE_END) & np.append(True, stream.ids[:-1] <= REVIEW_END)
+    stream = Stream(stream.words, stream.ids[~is_empty])
     listed = [entry.split() for entry in (*english.spellings, *english.function_words)]
     runs = find_sequences(stream, sorted(listed, key=len, reverse=True), "spelling")
     return stream.joined(*runs, lambda parts: word_of(spaced(parts, "spelling")))

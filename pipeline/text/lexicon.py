@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pipeline.config.schema import TextSettings
 from pipeline.errors import UserError
 from pipeline.text.english import English
-from pipeline.text.lemmas import keys_of, lemmatize_reviews
+from pipeline.text.lemmas import Reader, keys_of, lemmatize_reviews
 from pipeline.text.lists import Lists, apply_lists, join_entries
 from pipeline.text.phrases import Phrase, affirmed, join_negations, join_phrases
 from pipeline.text.scan import scan
@@ -38,7 +38,8 @@ class Fate(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    settings: TextSettings
+    reader: Reader
+    negation: str  # text.negation
     english: English
     lists: Lists
     phrases: tuple[Phrase, ...]
@@ -50,7 +51,7 @@ class Lexicon:
         synonyms = self.lists.synonyms
         return [
             synonyms.get(" ".join(keys)) or " ".join(synonyms.get(key, key) for key in keys)
-            for keys in keys_of(typed, self.settings.lemmatizer, self.english)
+            for keys in keys_of(typed, self.reader.lemmatizer, self.english)
         ]
 
     def find(self, typed: Iterable[str]) -> set[str]:
@@ -63,7 +64,7 @@ class Lexicon:
     def spans(self, text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
         """Where `terms` stand in a plain text, in any spelling that the run's reviews have."""
         wanted, forms = set(terms), list(scan(text))
-        term_of = _terms_by_spelling(self)
+        term_of = self._term_by_spelling
         spans, at = [], 0
         while at < len(forms):
             run = forms[at : at + LONGEST_SPELLING]
@@ -74,32 +75,25 @@ class Lexicon:
             at += len(run)
         return spans
 
-
-_spelling_tables: list[tuple[Lexicon, dict[str, str]]] = []
-
-
-def _terms_by_spelling(lexicon: Lexicon) -> dict[str, str]:
-    """Remembered outside the lexicon, so that using one does not change its pickle."""
-    if not _spelling_tables or _spelling_tables[0][0] is not lexicon:
-        by_count = sorted(lexicon.fates, key=lambda fate: fate.occurrences)
-        _spelling_tables[:] = [(lexicon, {fate.spelling: fate.term for fate in by_count})]
-    return _spelling_tables[0][1]
+    @cached_property
+    def _term_by_spelling(self) -> dict[str, str]:
+        return {fate.spelling: fate.term for fate in sorted(self.fates, key=lambda fate: fate.occurrences)}
 
 
 def encode(reviews: pd.DataFrame, lexicon: Lexicon) -> Tokens:
     """New reviews through the run's text steps. Words outside its vocabulary go; every review stays."""
-    stream = lemmatize_reviews(reviews, lexicon.settings, lexicon.english)
+    stream = lemmatize_reviews(reviews, lexicon.reader, lexicon.english)
     stream = apply_lists(join_entries(stream, lexicon.lists), lexicon.lists)
-    stream = join_terms(stream, lexicon.phrases, lexicon.lists, lexicon.settings)
+    stream = join_terms(stream, lexicon.phrases, lexicon.lists, lexicon.negation)
     term_of = {fate.lemma: fate.term for fate in lexicon.fates if fate.term}
     terms = [term_of.get(word.lemma) or term_of.get(affirmed(word).lemma, "") for word in stream.words]
     return as_terms(stream.tokens(), terms, lexicon.vocabulary)
 
 
-def join_terms(stream: Stream, phrases: Iterable[Phrase], lists: Lists, settings: TextSettings) -> Stream:
+def join_terms(stream: Stream, phrases: Iterable[Phrase], lists: Lists, negation: str) -> Stream:
     """Join phrases, then negations. The lists may name what that makes, so they apply once more."""
     stream = join_phrases(stream, phrases, lists.names)
-    if settings.negation == "join":
+    if negation == "join":
         stream = join_negations(apply_lists(stream, lists), lists.names)
     return apply_lists(stream, lists)
 
@@ -114,7 +108,8 @@ def as_terms(tokens: Tokens, terms: Sequence[str], vocabulary: tuple[str, ...]) 
 def lexicon_json(lexicon: Lexicon) -> str:
     content = {
         "format_version": FORMAT_VERSION,
-        "settings": lexicon.settings.model_dump(),
+        "reader": lexicon.reader._asdict(),
+        "negation": lexicon.negation,
         "english": asdict(lexicon.english),
         "lists": asdict(lexicon.lists),
         "phrases": lexicon.phrases,
@@ -132,9 +127,10 @@ def load_lexicon(run_folder: Path) -> Lexicon:
         if stored["format_version"] > FORMAT_VERSION:
             raise UserError(f"{path} was saved by a newer review-topics. Upgrade to open it.")
         return Lexicon(
-            TextSettings(**stored["settings"]),
-            English(**{name: _as_tuples(value) for name, value in stored["english"].items()}),
-            Lists(**{name: _as_tuples(value) for name, value in stored["lists"].items()}),
+            Reader(**_as_tuples(stored["reader"])),
+            stored["negation"],
+            English(**_as_tuples(stored["english"])),
+            Lists(**_as_tuples(stored["lists"])),
             _as_tuples(stored["phrases"]),
             tuple(stored["vocabulary"]),
             tuple(Fate(*row) for row in stored["fates"]),
@@ -144,4 +140,6 @@ def load_lexicon(run_folder: Path) -> Lexicon:
 
 
 def _as_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_tuples(each) for name, each in value.items()}
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

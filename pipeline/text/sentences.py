@@ -23,7 +23,7 @@ def texts_to_read(texts: object, titles: object, include_title: bool) -> pa.Arra
 
 def sentences_of(text: str, title: str | None, lexicon: "Lexicon") -> list[str]:
     """A review's plain sentences, which `Tokens.sentence_numbers` index."""
-    plain = texts_to_read([text], [title], lexicon.settings.include_title)[0].as_py() + "\n"
+    plain = texts_to_read([text], [title], lexicon.reader.include_title)[0].as_py() + "\n"
     sentences, start, is_open = [], 0, False
     for form, _, end in scan(plain):
         if form == END:

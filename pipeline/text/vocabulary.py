@@ -10,7 +10,7 @@ import numpy as np
 from pipeline.config.schema import TextSettings, WordSettings
 from pipeline.errors import UserError
 from pipeline.text.english import English
-from pipeline.text.lemmas import keys_of
+from pipeline.text.lemmas import keys_of, reader_of
 from pipeline.text.lexicon import Fate, Lexicon, as_terms, join_terms
 from pipeline.text.lists import apply_lists, join_entries, read_lists, unmatched_notes
 from pipeline.text.phrases import affirmed, learn_phrases
@@ -34,35 +34,41 @@ def choose_terms(stream: Stream, english: English, text: TextSettings, settings:
     phrases = tuple(
         learn_phrases(stream, text.phrase_min_count, text.phrase_threshold) if text.phrases else ()
     )
-    stream = join_terms(stream, phrases, lists, text)
-    notes = unmatched_notes(settings, keys, seen | {word.key for word in stream.words if word.dropped})
+    stream = join_terms(stream, phrases, lists, text.negation)
+    notes = unmatched_notes(settings, keys, seen | {word.key for word in stream.words})
 
-    tokens, counts = stream.tokens(), stream.counts().tolist()
+    tokens = stream.tokens()
+    fates = _fates(stream, tokens, settings.min_reviews)
+    vocabulary, cut = _within_limits(fates, tokens.n_reviews, settings)
+    kept = {*lists.keep, *lists.names}
+    lost = sorted({fate.term for fate in fates if fate.key in kept and fate.term in cut})
+    notes += [f'"{term}" is in your word lists, but is dropped because {cut[term]}.' for term in lost]
+    recorded = tuple(
+        fate._replace(dropped=cut[fate.term]) if fate.term in cut else fate
+        for fate in fates
+        if fate.occurrences and fate.dropped != PUNCTUATION
+    )
+    lexicon = Lexicon(reader_of(text), text.negation, english, lists, phrases, vocabulary, recorded)
+    return Filtered(as_terms(tokens, [fate.term for fate in fates], vocabulary), lexicon, tuple(notes))
+
+
+def _fates(stream: Stream, tokens: Tokens, min_reviews: int) -> list[Fate]:
+    """The term of each word of the stream. A negation too rare to be a term counts as the plain word."""
     reviews = _reviews_with(tokens, [word.lemma for word in stream.words])
     words = [
-        affirmed(word) if word.negation and reviews[word.lemma] < settings.min_reviews else word
+        affirmed(word) if word.negation and reviews[word.lemma] < min_reviews else word
         for word in stream.words
     ]
+    counts = stream.counts().tolist()
     names = _names(words, counts)
     terms = [
-        "" if word.dropped or not n else names[word.lemma] for word, n in zip(words, counts, strict=True)
+        names[word.lemma] if n and not word.dropped else "" for word, n in zip(words, counts, strict=True)
     ]
-    totals: Counter[str] = Counter()
-    for term, count in zip(terms, counts, strict=True):
-        totals[term] += count
-    del totals[""]
     reviews = _reviews_with(tokens, terms)
-    vocabulary, cut = _within_limits(totals, reviews, tokens.n_reviews, settings)
-
-    fates = tuple(
-        Fate(
-            word.spelling, word.lemma, word.key, count, term, reviews[term], word.dropped or cut.get(term, "")
-        )
+    return [
+        Fate(word.spelling, word.lemma, word.key, count, term, reviews[term], word.dropped)
         for word, count, term in zip(words, counts, terms, strict=True)
-        if count and word.dropped != PUNCTUATION
-    )
-    lexicon = Lexicon(text, english, lists, phrases, vocabulary, fates)
-    return Filtered(as_terms(tokens, terms, vocabulary), lexicon, tuple(notes))
+    ]
 
 
 def _names(words: Sequence[Word], counts: Sequence[int]) -> dict[str, str]:
@@ -83,9 +89,14 @@ def _reviews_with(tokens: Tokens, names: Sequence[str]) -> dict[str, int]:
 
 
 def _within_limits(
-    totals: Counter[str], reviews: dict[str, int], n_reviews: int, settings: WordSettings
+    fates: Sequence[Fate], n_reviews: int, settings: WordSettings
 ) -> tuple[tuple[str, ...], dict[str, str]]:
     """The vocabulary, by falling count and then alphabetically, and why each other term is cut."""
+    reviews = {fate.term: fate.reviews for fate in fates}
+    totals: Counter[str] = Counter()
+    for fate in fates:
+        totals[fate.term] += fate.occurrences
+    del totals[""]
     rare = f"it is in fewer reviews than words.min_reviews = {settings.min_reviews}"
     common = f"it is in a larger share of the reviews than words.max_share = {settings.max_share}"
     surplus = f"it is not among the commonest words.max_vocabulary = {settings.max_vocabulary}"
@@ -110,6 +121,6 @@ def _within_limits(
         raise UserError(
             f"The vocabulary is empty: in {n_reviews:,} reviews, {reasons[rare]:,} words are too rare "
             f"(words.min_reviews = {settings.min_reviews}) and {reasons[common]:,} too common "
-            f"(words.max_share = {settings.max_share}). Use more reviews, lower the first or raise the second."
+            f"(words.max_share = {settings.max_share}). Use more reviews, or relax that setting."
         )
     return tuple(vocabulary), cut

@@ -33,7 +33,7 @@ def _list(name: str) -> tuple[str, ...]:
 
 def _table(name: str) -> dict[str, str]:
     """On a line "a = b, c", both b and c become a. On a line "a, b", each stays as it is."""
-    table = {}
+    table: dict[str, str] = {}
     for line in _lines(name):
         target, _, forms = line.rpartition(" = ")
         table |= {form: target or form for form in _entries(forms)}

@@ -1,0 +1,34 @@
+"""Small corpora from a few typed reviews."""
+
+import pandas as pd
+
+from pipeline.config.load import settings_from
+from pipeline.text.english import load_english
+from pipeline.text.lemmas import lemmatize_reviews, reader_of
+from pipeline.text.vocabulary import choose_terms
+
+ENGLISH = load_english()
+NO_LIMITS = {"words.min_reviews": 1, "words.max_share": 1.0, "text.phrases": False}
+
+
+def frame(texts, titles=None):
+    return pd.DataFrame({"text": texts, "title": titles or [None] * len(texts)}, dtype="str")
+
+
+def filtered(texts, titles=None, workers=1, **changes):
+    """Settings are named as in `words_stop`."""
+    settings = settings_from(
+        NO_LIMITS | {name.replace("_", ".", 1): value for name, value in changes.items()}
+    )
+    stream = lemmatize_reviews(frame(texts, titles), reader_of(settings.text), ENGLISH, workers)
+    return choose_terms(stream, ENGLISH, settings.text, settings.words)
+
+
+def review_terms(tokens):
+    offsets = tokens.token_offsets
+    terms = [tokens.vocabulary[word] for word in tokens.words]
+    return [terms[offsets[review] : offsets[review + 1]] for review in range(tokens.n_reviews)]
+
+
+def terms(text, **changes):
+    return review_terms(filtered([text], **changes).tokens)[0]
