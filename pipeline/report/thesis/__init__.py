@@ -1,1 +1,1 @@
-"""The thesis folder. The prose in templates/ becomes blocks (`document`), which LaTeX and Word both render."""
+"""The thesis folder. The prose in templates/ becomes blocks (`document`), for both LaTeX and Word."""

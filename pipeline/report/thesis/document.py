@@ -24,7 +24,7 @@ _STYLES = {
 }  # fmt: skip
 _EQUATION = re.compile(r"\$\$ (.+) \$\$ (\S+)")
 _INLINE = re.compile(
-    r"\0(?P<value>\d+)\0|\$(?P<math>[^$]+)\$|\*(?P<italic>[^*]+)\*"
+    r"\0(?P<value>\d+)\0|\$(?P<math>[^$]+)\$|\*(?P<italic>[^*\0]+)\*"
     r"|\[@(?P<citation>\w+)\]|\[eq:(?P<equation>[\w-]+)\]|(?P<text>.[^\0$*[]*)"
 )
 
@@ -90,7 +90,7 @@ def _block(text: str, values: list[Any]) -> Block:
 
 
 def _spans(text: str, values: list[Any]) -> Iterator[Span]:
-    for found in _INLINE.finditer(text):
+    for found in _INLINE.finditer(text.replace("'", "’")):
         kind: Any = found.lastgroup
         value = values[int(found[kind])] if kind == "value" else Span(kind, found[kind])
         yield value if isinstance(value, Span) else Span(kind_of(value), value.name)

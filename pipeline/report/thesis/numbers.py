@@ -10,13 +10,13 @@ from pipeline.analysis.results import Description, Names, ViewSummary
 from pipeline.config.load import flatten
 from pipeline.config.schema import Section
 from pipeline.report.exhibits import DEMO_NOTICE, Table, show
-from pipeline.report.tables import SIGNIFICANCE
 from pipeline.report.thesis.document import TEMPLATES, Span
 from pipeline.report.thesis.tex import tex_number, tex_text
 
 Values = dict[str, tuple[object, str]]  # by the number's name: its value and its format
 Stats = dict[str, Span]
 
+SIGNIFICANCE = 0.05
 LOOSE_ICC = 0.1
 
 _SCORES = {
@@ -24,7 +24,8 @@ _SCORES = {
     "exclusivity": ".2f", "diversity": ".2f", "stability": ".2f",
 }  # fmt: skip
 _QUALITY = {
-    "npmi": ".3f", "exclusivity": ".2f", "stability": ".2f", "icc": ".2f", "icc_low": ".2f", "icc_high": ".2f",
+    "npmi": ".3f", "exclusivity": ".2f", "stability": ".2f", "came_back": "d", "icc": ".2f",
+    "icc_low": ".2f", "icc_high": ".2f",
 }  # fmt: skip
 
 
@@ -68,7 +69,8 @@ def topic_keys(summary: ViewSummary, names: Names) -> dict[int, str]:
 def data_values(data: Description) -> Values:
     counts = {
         "rows_read": data.rows_read, "excluded": data.rows_read - data.n_reviews, "reviews": data.n_reviews,
-        "tokens": data.n_tokens, "words": data.n_words, "products": data.n_products, "reviewers": data.n_users,
+        "tokens": data.n_tokens, "words": data.n_words, "products": data.n_products,
+        "reviewers": data.n_users,
     }  # fmt: skip
     for reason, rows in data.exclusions[["reason", "rows"]].to_numpy():
         counts["_".join(["excluded", *re.findall("[a-z0-9]+", reason.lower())])] = rows
@@ -108,6 +110,8 @@ def view_values(summary: ViewSummary) -> Values:
         values |= {f"{score}_at_{k}": (value, spec) for k, value in scores[score].items()}
     for name, finding in summary.findings.tables.items():
         values[f"{name}_n"] = (finding.n, ",d")
+        if "year" in finding.table:
+            values |= {f"reviews_{row.year}": (row.reviews, ",d") for row in finding.table.itertuples()}
         if "p_adjusted" in finding.table:
             values[f"{name}_significant"] = ((finding.table["p_adjusted"] < SIGNIFICANCE).sum(), "d")
     return {f"{summary.view}_{name}": value for name, value in values.items()}

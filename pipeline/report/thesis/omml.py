@@ -7,19 +7,17 @@ from xml.sax.saxutils import escape
 SYMBOLS = {
     r"\alpha": "α", r"\beta": "β", r"\gamma": "γ", r"\theta": "θ", r"\lambda": "λ", r"\pi": "π",
     r"\phi": "ϕ", r"\psi": "ψ", r"\eta": "η", r"\sim": "∼", r"\propto": "∝", r"\geq": "≥", r"\mid": "∣",
-    r"\cdot": "⋅", r"\leftarrow": "←", r"\dots": "…", r"\,": "\u2009", r"\quad": "\u2003", "-": "−",
+    r"\cdot": "⋅", r"\leftarrow": "←", r"\dots": "…", "-": "−",
 }  # fmt: skip
-UPRIGHT = {r"\log": "log\u2009", r"\exp": "exp", r"\Gamma": "Γ", r"\Psi": "Ψ"}
+UPRIGHT = {r"\log": "log ", r"\exp": "exp", r"\Gamma": "Γ", r"\Psi": "Ψ", r"\,": " ", r"\quad": "    "}
 LARGE_OPERATORS = {r"\sum": "∑", r"\prod": "∏", r"\int": "∫"}
-BRACKETS = {"(": ")", "[": "]"}
 
 _TOKEN = re.compile(r"\\mathrm\{[^}]*\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 
 
 def omml(math: str) -> str:
     """An <m:oMath> element. A sum, product or integral takes the next item or {group} as its body."""
-    tokens = deque(token for token in _TOKEN.findall(math) if token not in (r"\left", r"\right"))
-    tokens.append("end")
+    tokens = deque([*_TOKEN.findall(math), "end"])
     return f"<m:oMath>{_until(tokens, 'end')}</m:oMath>"
 
 
@@ -54,9 +52,9 @@ def _atom(tokens: deque[str]) -> str:
     token = tokens.popleft()
     if token == "{":
         return _until(tokens, "}")
-    if token in BRACKETS:
-        look = f'<m:begChr m:val="{token}"/><m:endChr m:val="{BRACKETS[token]}"/>'
-        return _element("d", dPr=look, e=_until(tokens, BRACKETS[token]))
+    if token == r"\left":
+        opening, inside, closing = tokens.popleft(), _until(tokens, r"\right"), tokens.popleft()
+        return _element("d", dPr=f'<m:begChr m:val="{opening}"/><m:endChr m:val="{closing}"/>', e=inside)
     if token == r"\frac":
         return _element("f", num=_atom(tokens), den=_atom(tokens))
     if token in UPRIGHT or token.startswith(r"\mathrm"):

@@ -9,9 +9,16 @@ import pandas as pd
 from pipeline.analysis.results import Names, ViewSummary
 from pipeline.report.exhibits import Figure, Table
 from pipeline.report.latex import BEYOND_PDFLATEX
-from pipeline.report.tables import SIGNIFICANCE, noun_of
+from pipeline.report.tables import noun_of
 from pipeline.report.thesis.document import Span
-from pipeline.report.thesis.numbers import Numbers, Stats, theme_values, topic_keys, topic_values
+from pipeline.report.thesis.numbers import (
+    SIGNIFICANCE,
+    Numbers,
+    Stats,
+    theme_values,
+    topic_keys,
+    topic_values,
+)
 
 MENTIONED = 3  # topics in a sentence; the tables have the rest
 
@@ -38,8 +45,6 @@ def results_of(view: View, run: Stats, numbers: Numbers) -> dict[str, Any]:
         topic: numbers.define(noun, keys[topic], values)
         for topic, values in topic_values(summary, view.names, tables).items()
     }
-    for topic in stats.values():
-        topic["name"] = replace(topic["name"], kind="italic")
     for key, values in theme_values(summary, view.names).items():
         numbers.define(f"{noun}theme", key, values)
 
@@ -57,8 +62,8 @@ def results_of(view: View, run: Stats, numbers: Numbers) -> dict[str, Any]:
         "largest": list(topics.loc[sound, "size"].nlargest(MENTIONED).index),
         "provisional": int((~topics["named"]).sum()),
         "flagged": int((topics["flags"] != "").sum()),
-        "junk": _names(stats, topics.index[topics["junk"]]),
-        "verdicts": _names(stats, verdicts),
+        "junk": _numbers(stats, topics.index[topics["junk"]]),
+        "verdicts": _numbers(stats, verdicts),
         "quotes": _quotes(summary.examples),
         "by_stars": _widest_gaps(findings.get("prevalence_by_stars"), "stars", sound.difference(verdicts)),
         "by_year": _widest_gaps(findings.get("prevalence_by_year"), "year", sound),
@@ -67,8 +72,8 @@ def results_of(view: View, run: Stats, numbers: Numbers) -> dict[str, Any]:
     }
 
 
-def _names(stats: dict[int, Stats], topics: pd.Index) -> list[Span]:
-    return [stats[topic]["name"] for topic in topics]
+def _numbers(stats: dict[int, Stats], topics: pd.Index) -> list[Span]:
+    return [stats[topic]["number"] for topic in topics]
 
 
 def _quotes(examples: pd.DataFrame) -> dict[int, Any]:

@@ -28,7 +28,7 @@ _SPANS = {
     "table": "Table~\\ref{tab:%s}",
     "figure": "Figure~\\ref{fig:%s}",
 }
-_OPENING = r"""% Written by review-topics; keep your own prose in your own file. Compiled alone, this runs main.tex.
+_OPENING = r"""% Generated: keep your own prose in your own file. Compiled alone, this runs main.tex.
 \expandafter\ifx\csname @classoptionslist\endcsname\relax\def\next{\input{main}}\expandafter\next\fi
 \ifdefined\rtfolder\else\PackageError{review-topics}{Input this folder's preamble.tex in your preamble}{}\fi
 
@@ -96,7 +96,7 @@ def _paragraph(paragraph: Paragraph) -> str:
 def _span(span: Span) -> str:
     if span.kind in _SPANS:
         return _SPANS[span.kind] % span.text
-    text = span.macro or tex_text(span.text)
+    text = span.macro or (tex_number if span.kind == "number" else tex_text)(span.text)
     return f"\\emph{{{text}}}" if span.kind == "italic" else text
 
 

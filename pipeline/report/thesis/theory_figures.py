@@ -76,7 +76,8 @@ def multinomial() -> Figure:
     _triangle(axes, [f"all {TRIALS} in category {place}" for place in (1, 2, 3)])
     counts = np.array([(a, b, TRIALS - a - b) for a in range(TRIALS + 1) for b in range(TRIALS + 1 - a)])
     areas = 2500 * stats.multinomial(TRIALS, PROBABILITIES).pmf(counts)
-    axes.scatter(*(counts @ CORNERS / TRIALS).T, s=areas, facecolor=TINT, edgecolor=INK, linewidth=0.6)
+    x, y = (counts @ CORNERS / TRIALS).T
+    axes.scatter(x, y, s=areas, facecolor=TINT, edgecolor=INK, linewidth=0.6)
     spot, line = np.array(OUTCOME) @ CORNERS / TRIALS, {"arrowstyle": "-", "color": GREY}
     axes.annotate(str(OUTCOME), spot, (0.95, 0.55), arrowprops=line)
     caption = (
@@ -89,7 +90,7 @@ def multinomial() -> Figure:
 def dirichlet(alpha: np.ndarray, demo: bool) -> Figure:
     """`alpha` is this run's prior, largest topic first."""
     canvas = new_figure(2.2)
-    priors = {"Flat": (1, 1, 1), "Uneven": EXAMPLE_ALPHA, "This study": alpha[:3]}
+    priors: dict[str, Any] = {"Flat": (1, 1, 1), "Uneven": EXAMPLE_ALPHA, "This study": alpha[:3]}
     for place, (title, prior) in enumerate(priors.items()):
         axes = canvas.add_axes((place / 3, 0.06, 1 / 3, 0.76))
         _triangle(axes, ["1", "2", "3"][: len(prior)])
@@ -130,6 +131,6 @@ def _plate_diagram(
     for source, target in map(tuple, arrows.split()):
         start, step = np.array(nodes[source]), np.subtract(nodes[target], nodes[source])
         edge = RADIUS * step / np.hypot(*step)
-        look = {"head_width": 0.09, "length_includes_head": True, "color": "black", "linewidth": 0.6}
+        look: Any = {"head_width": 0.09, "length_includes_head": True, "color": "black", "linewidth": 0.6}
         axes.arrow(*(start + edge), *(step - 2 * edge), **look)
     return finish(canvas, name, caption, demo=False)

@@ -105,7 +105,10 @@ def _xml(block: Block, numbering: Numbering) -> str:
         formula = _paragraph("BodyText", f"<m:oMathPara>{omml(block.math)}</m:oMathPara>")
         label = _paragraph("BodyText", _run("(") + number + _run(")"), '<w:jc w:val="right"/>')
         middle = '<w:vAlign w:val="center"/>'
-        return _grid([TEXT_WIDTH - 570, 570], f"<w:tr>{_cell(formula, middle)}{_cell(label, middle)}</w:tr>")
+        widths = [TEXT_WIDTH - 700, 700]
+        return _grid(
+            widths, f"<w:tr>{_cell(formula, widths[0], middle)}{_cell(label, widths[1], middle)}</w:tr>"
+        )
     caption = _run(f"{kind.title()} ") + number + _run(f". {block.caption}")
     if isinstance(block, Figure):
         return _paragraph("Caption", caption)
@@ -127,22 +130,22 @@ def _span(span: Span, numbering: Numbering) -> str:
 
 def _table(table: Table) -> str:
     cells = table.cells()
-    numeric = [bool(column.format) for column in table.columns]
+    numeric, widths = [bool(column.format) for column in table.columns], _widths(table, cells)
 
     def row(texts: Sequence[str], keep: bool, heading: bool = False) -> str:
         content = ""
-        for text, is_number in zip(texts, numeric, strict=True):
+        for text, is_number, width in zip(texts, numeric, widths, strict=True):
             run = _run(text.replace("-", "−") if is_number and not heading else text, "<w:b/>" * heading)
             if isinstance(table, SymbolTable) and not (heading or content):
                 run = omml(text) + _run(" ")  # alone in a cell, Word would centre it
             paragraph = _paragraph("TableText", run, _KEEP * keep + '<w:jc w:val="right"/>' * is_number)
-            content += _cell(paragraph, f"<w:tcBorders>{_rule('bottom', 4)}</w:tcBorders>" * heading)
+            content += _cell(paragraph, width, f"<w:tcBorders>{_rule('bottom', 4)}</w:tcBorders>" * heading)
         return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * heading}</w:trPr>{content}</w:tr>"
 
     rows = [row([column.heading for column in table.columns], keep=True, heading=True)]
     rows += [row(texts, keep=len(cells) <= UNBROKEN_ROWS or texts is cells[-1]) for texts in cells]
     rules = f"<w:tblBorders>{_rule('top', 8)}{_rule('bottom', 8)}</w:tblBorders>"
-    return _grid(_widths(table, cells), "".join(rows), rules)
+    return _grid(widths, "".join(rows), rules)
 
 
 def _widths(table: Table, cells: list[list[str]]) -> list[int]:
@@ -151,7 +154,7 @@ def _widths(table: Table, cells: list[list[str]]) -> list[int]:
     for place, column in enumerate(table.columns):
         texts = [row[place] for row in cells]
         longest_word = max(map(len, " ".join([column.heading, *texts]).split()))
-        least.append(220 + 90 * min(longest_word, 14))
+        least.append(270 + 95 * min(longest_word, 14))
         appetite.append(1 if column.format else min(max(map(len, texts), default=1), 80))
     spare = TEXT_WIDTH - sum(least)
     return [width + spare * wanted // sum(appetite) for width, wanted in zip(least, appetite, strict=True)]
@@ -168,8 +171,8 @@ def _rule(side: str, eighths: int) -> str:
     return f'<w:{side} w:val="single" w:sz="{eighths}" w:space="0" w:color="000000"/>'
 
 
-def _cell(content: str, look: str) -> str:
-    return f"<w:tc><w:tcPr>{look}</w:tcPr>{content}</w:tc>"
+def _cell(content: str, width: int, look: str) -> str:
+    return f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{look}</w:tcPr>{content}</w:tc>'
 
 
 def _paragraph(style: str, content: str, look: str = "") -> str:
