@@ -14,8 +14,9 @@ from pipeline.report.drawing import Drawing, wrap
 from pipeline.report.exhibits import Figure
 from pipeline.report.fonts import find_fonts
 from pipeline.report.plotting import GREY, INK, PAGE_HEIGHT, RULE, TINT, WIDTH, finish, style
-from pipeline.report.tables import SIGNIFICANCE, VERDICT_NOTE, finding_caption, labels_of, noun_of
+from pipeline.report.tables import VERDICT_NOTE, finding_caption, labels_of, noun_of, whole_of
 
+SIGNIFICANCE = 0.05
 MOST_TOPICS = 60  # that stay legible on one page
 FEWEST_BARS = 5  # with room for fewer, a topic's words are run together instead
 FOOT = 0.2  # inches kept for the demo notice
@@ -60,11 +61,16 @@ def _charts(
         rows = finding.table[finding.table["topic"].isin(titles.index)].set_index("topic")
         if name == "prevalence":
             rows = 100 * rows.rename(columns={"share": "value"}).assign(filled=1)
-            yield name, caption, _intervals(rows, titles, "Mean share of a review (%)", [])
+            yield name, caption, _intervals(rows, titles, f"Mean share of {whole_of(summary)} (%)", [])
         elif name.startswith("prevalence_by_"):
-            hollow = ". Hollow points have too few reviews to rely on" if np.any(rows.get("few")) else ""
-            chart = _trends(rows, name.removeprefix("prevalence_by_"), titles)
-            yield name, f"{caption}. Each panel has its own scale{hollow}", chart
+            by, caption = name.removeprefix("prevalence_by_"), f"{caption}. Each panel has its own scale"
+            rows, bounded = rows.assign(few=rows.get("few", False)), rows["low"].notna()
+            if by == "year" and not bounded.all() and rows[by][bounded].nunique() > 1:
+                rows = rows[bounded]  # a year of one review would look like a trend, and set the scale
+                caption += ". Years too thin to have an interval are left out"
+            if rows["few"].any():
+                caption += ". Hollow points rest on few reviews, and their intervals may run off the top"
+            yield name, caption, _trends(rows, by, titles)
         else:
             rows = rows.assign(value=rows["effect"], filled=rows["p_adjusted"] < SIGNIFICANCE)
             unit = "stars" if name == "star_effects" else summary.findings.helpfulness_unit
@@ -118,20 +124,19 @@ def _top_words(words: pd.DataFrame, titles: pd.Series, noun: str) -> tuple[str, 
 
 def _trends(rows: pd.DataFrame, by: str, titles: pd.Series) -> Drawing:
     """A small line chart for each topic, from zero up."""
-    drawing, corners, width, height = _panels(titles, 1.0)
+    drawing, corners, width, height = _panels(titles, 1.15)
     steps = np.unique(rows[by])
     first, last = steps[0], steps[-1]
-    curves, bands, floors, points = [], [], [], []
+    bands, floors, points = [], [], []
     for topic, part in rows.groupby("topic"):
-        (x, y), few = corners[topic], np.asarray(part.get("few", np.zeros(len(part))), bool)
-        left, right, top, floor = x + 0.3, x + width - 0.04, y + 0.06, y + height - 0.13
+        (x, y), few = corners[topic], part["few"].to_numpy(bool)
+        left, right, top, floor = x + 0.3, x + width - 0.04, y + 0.06, y + 0.94 * height - 0.11
         shares = 100 * part[["share", "low", "high"]].to_numpy().T
         # The wide intervals of thin years would flatten the rest, so they are clipped.
         ceiling = max(math.ceil(np.nanmax([*shares[0], *shares[2, ~few]])), 1)
         xs = left + (right - left) * (part[by].to_numpy() - first) / max(last - first, 1)
         mean, low, high = floor + (top - floor) * np.clip(shares / ceiling, 0, 1)
         known = np.isfinite(low + high)
-        curves.append(np.c_[xs, mean])
         bands.append(np.r_[np.c_[xs, low][known], np.c_[xs, high][known][::-1]])
         floors.append([(left, top), (left, floor), (right, floor)])
         points.append(np.c_[xs, mean, few])
@@ -143,7 +148,8 @@ def _trends(rows: pd.DataFrame, by: str, titles: pd.Series) -> Drawing:
             drawing.write(right, floor + 0.075, f"{last:g}{unit}", 6.5, ha="right", color=GREY)
     drawing.shapes(bands, TINT)
     drawing.lines(floors, GREY, 0.4)
-    drawing.lines(curves, INK, 0.9)
+    drawing.lines([each[:, :2] for each in points], INK, 0.5, linestyle=":")
+    drawing.lines([np.where(each[:, 2:], np.nan, each[:, :2]) for each in points], INK, 0.9)
     xs, ys, few = np.concatenate(points).T
     for hollow in (False, True):
         drawing.dots(xs[few == hollow], ys[few == hollow], INK, 2.4 if hollow else 1.6, hollow)
@@ -189,7 +195,7 @@ def _span_with_zero(values: np.ndarray) -> tuple[float, float]:
 def _map(topics: pd.DataFrame, titles: pd.Series) -> Drawing:
     radii = 0.85 * np.sqrt(topics["size"].to_numpy() / topics["size"].sum())
     radii *= min(1, 0.4 / radii.max())
-    xy, margin = topics[["x", "y"]].to_numpy() * [1, -1], radii.max() + 0.1
+    xy, margin = topics[["x", "y"]].to_numpy() * [1, -1], radii.max() + 0.2
     spread = np.ptp(xy, axis=0) + 1e-9
     scale = ((np.array([WIDTH, 4.6]) - 2 * margin) / spread).min()  # one scale, so that distances compare
     height = spread[1] * scale + 2 * margin
@@ -201,7 +207,7 @@ def _map(topics: pd.DataFrame, titles: pd.Series) -> Drawing:
     outlines = [centre + radius * circle for centre, radius in zip(centres, radii, strict=True)]
     drawing.shapes(outlines, TINT, alpha=0.55)
     drawing.lines(outlines, INK, 0.4, alpha=0.7)
-    spots = _apart(centres)
+    spots, backing = _apart(centres), {"boxstyle": "round,pad=0.05", "fc": "white", "lw": 0, "alpha": 0.7}
     moved = np.hypot(*(spots - centres).T)
     pointers = [
         [c, s + (c - s) * 0.08 / far] for c, s, far in zip(centres, spots, moved, strict=True) if far > 0.08
@@ -209,7 +215,7 @@ def _map(topics: pd.DataFrame, titles: pd.Series) -> Drawing:
     drawing.lines(pointers, "black", 0.4)
     drawing.lines([[(0.06, height), (WIDTH - 0.06, height)]], RULE, 0.6)
     for place, (topic, title) in enumerate(titles.items()):
-        drawing.write(spots[place, 0], spots[place, 1], str(topic), ha="center")
+        drawing.write(spots[place, 0], spots[place, 1], str(topic), ha="center", bbox=backing)
         x, y = 0.06 + place // rows * WIDTH / columns, height + 0.14 * (place % rows + 1)
         drawing.write(x, y, wrap(title, WIDTH / columns - 0.12, 7)[0])
     return drawing

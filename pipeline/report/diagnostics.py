@@ -35,7 +35,7 @@ def _sweep(summary: ViewSummary, min_stability: float, demo: bool) -> Figure:
         panel.axvline(selection.k, color=GREY, lw=0.8, ls=":")
         panel.errorbar(scores["k"], scores[score], spread, color=INK, marker="o", ms=3, capsize=2, lw=1)
         panel.set_title(SCORES[score], y=1)
-        panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
     axes["c_v"].plot(scores["k"], scores["c_v_untrained"], color=GREY, ls="--", lw=1)
     for score in ("c_v", "perplexity"):
         axes[score].set_xlabel(f"Number of {summary.view}, K")

@@ -26,13 +26,14 @@ BEYOND_PDFLATEX = re.compile("[^\0-\u017f–—‘’“”…€]")
 PAGE_EMS = 39  # the text width of a standard class, in ems of \footnotesize
 GAP_EMS = 0.7  # between columns
 WRAPPED_EMS = 7  # the least that a column of running text needs
-UNBROKEN_ROWS = 20  # a table this short stays on one page
+UNBROKEN_LINES = 22  # a table this short stays on one page
 
 
 def escape(text: str) -> str:
     """Text that prints as itself, on one line."""
     line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text))
-    return re.sub("-(?=-)", "-{}", line.translate(ESCAPES))
+    opened = re.sub(r"(?<![^ (])''(?=\w)", "``", line.translate(ESCAPES))
+    return re.sub("-(?=-)", "-{}", opened)
 
 
 def latex_table(table: Table, view: str = "") -> str:
@@ -42,7 +43,8 @@ def latex_table(table: Table, view: str = "") -> str:
     label = f"{view}-{table.name}" if view else table.name
     head = r"\toprule " + " & ".join(escape(column.heading) for column in table.columns) + r" \\ \midrule"
     rows = [" & ".join(map(_cell, table.columns, row)) for row in cells]
-    row_end = r" \\*" if len(rows) <= UNBROKEN_ROWS else r" \\"
+    lines = sum(1 + _ems("".join(row)) // (0.8 * PAGE_EMS) for row in cells)
+    row_end = r" \\*" if lines <= UNBROKEN_LINES else r" \\"
     across = rf"\multicolumn{{{len(table.columns)}}}{{@{{}}p{{\linewidth}}@{{}}}}"
     note = rf" {across}{{{escape(table.note)}}} \\" if table.note else ""
     body = "\n".join(
@@ -76,7 +78,7 @@ def _layout(columns: tuple[Column, ...], cells: list[list[str]]) -> tuple[str, s
         longest = max((_ems(row[place]) for row in cells), default=0)
         needed = longest if column.format else min(longest, WRAPPED_EMS)
         least.append(max([needed, *map(_ems, column.heading.split())]))
-        appetite.append(0.1 if column.format else 1 + min(longest, PAGE_EMS) - needed)
+        appetite.append(1 if column.format else 1 + min(longest, PAGE_EMS) - needed)
     taken = sum(least) + GAP_EMS * (len(columns) - 1)
     types = []
     for column, ems, wanted in zip(columns, least, appetite, strict=True):

@@ -10,7 +10,7 @@ import pandas as pd
 from pipeline.analysis.results import Description, Names, ViewSummary
 from pipeline.report.exhibits import Figure, Table
 from pipeline.report.html import render
-from pipeline.report.tables import SIGNIFICANCE, data_tables, labels_of, noun_of
+from pipeline.report.tables import data_tables, labels_of, noun_of, whole_of
 
 PICTURED = ("sweep", "trace", "topic_map")  # and the findings; the cards take the place of top_words
 
@@ -33,7 +33,6 @@ def report_page(description: Description, views: Sequence[View], versions: dict[
         views=[_section(view) for view in views],
         index=[entry for view in views for entry in _search_entries(view)],
         versions=versions,
-        significance=SIGNIFICANCE,
     )
 
 
@@ -52,6 +51,7 @@ def _section(view: View) -> dict[str, Any]:
     return {
         "name": summary.view,
         "noun": noun_of(summary),
+        "whole": whole_of(summary),
         "summary": summary,
         "unattached": view.names.unattached,
         "ldavis": view.ldavis,

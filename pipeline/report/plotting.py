@@ -61,7 +61,8 @@ def finish(canvas: Canvas, name: str, caption: str, demo: bool) -> Figure:
     pixels = FigureCanvasAgg(canvas)
     pixels.draw()
     image = Image.frombuffer("RGBA", pixels.get_width_height(), bytes(pixels.buffer_rgba()))
-    image.convert("RGB").save(png, "PNG", dpi=(DPI, DPI), compress_level=3)
+    # A palette makes the file a third of the size, which matters to the report that embeds it.
+    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG", dpi=(DPI, DPI))
     canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Figure(name, caption, pdf.getvalue(), png.getvalue())
 

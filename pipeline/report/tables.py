@@ -12,7 +12,6 @@ from pipeline.report.exhibits import DEMO_NOTICE, Column, Table
 TOPIC = (Column("topic", "No.", "d"), Column("label", "Name"))
 MOST_YEARS = 8  # that fit across a page
 ACROSS_SEEDS = ("npmi_sd", "stability")
-SIGNIFICANCE = 0.05
 VERDICT_NOTE = "* Made of verdict words, so it predicts stars trivially."
 
 
@@ -27,6 +26,11 @@ def noun_of(summary: ViewSummary) -> str:
     return summary.view.removesuffix("s")
 
 
+def whole_of(summary: ViewSummary) -> str:
+    """What a size is a share of."""
+    return "a review's factor words" if summary.view == "factors" else "a review"
+
+
 def labels_of(names: Names) -> pd.Series:
     """What each topic is called wherever it is shown, by its number."""
     table = names.table.set_index("topic")
@@ -37,7 +41,7 @@ def finding_caption(name: str, summary: ViewSummary) -> str:
     noun = noun_of(summary)
     more = f"associated with ten points more of each {noun}"
     return {
-        "prevalence": f"Mean share of each {noun} in a review",
+        "prevalence": f"Mean share of each {noun} in {whole_of(summary)}",
         "prevalence_by_stars": f"Mean share of each {noun}, by star rating",
         "prevalence_by_year": f"Mean share of each {noun}, by year",
         "star_effects": f"Difference in stars {more}",
@@ -96,7 +100,8 @@ def view_tables(summary: ViewSummary, names: Names, relevance: float) -> Iterato
     if len(summary.product_topics):
         columns = (Column("number", "No.", "d"), Column("size", "Size", ".1%"), Column("words", "Words"))
         caption = "Product topics, which absorb what is particular to a kind of product"
-        yield Table("product_topics", caption, summary.product_topics, columns)
+        note = "Size is the share of all the words given to product topics."
+        yield Table("product_topics", caption, summary.product_topics, columns, note)
     for name, finding in summary.findings.tables.items():
         yield _finding(name, finding, summary, labels)
 
@@ -114,7 +119,7 @@ def _overview(summary: ViewSummary, names: Names) -> Table:
     frame = summary.topics.merge(names.table.drop(columns="label"), on="topic")
     frame = _labelled(frame, labels_of(names))
     columns: tuple[Column, ...] = (*TOPIC, Column("size", "Size", ".1%"), Column("npmi", "NPMI", ".3f"))
-    notes = [f"Size is the {noun}'s mean share of a review. NPMI is the coherence of its top words."]
+    notes = [f"Size is the {noun}'s mean share of {whole_of(summary)}; NPMI, its top words' coherence."]
     if frame["stability"].notna().any():
         columns += (Column("stability", "Stability", ".2f"),)
         notes.append("Stability is its mean cosine with its match in fits from other seeds.")
@@ -171,7 +176,7 @@ def _themes(summary: ViewSummary, names: Names) -> Table:
 
 def _finding(name: str, finding: Finding, summary: ViewSummary, labels: pd.Series) -> Table:
     caption, records = finding_caption(name, summary), _labelled(finding.table, labels)
-    note = f"n = {finding.n:,}. {finding.note}"
+    note = finding.note
     if name == "prevalence":
         columns = (*TOPIC, Column("share", "Share", ".1%"), *_interval("", ".1%"))
         return Table(name, caption, records, columns, note)
@@ -192,13 +197,13 @@ def _shares_by(name: str, caption: str, records: pd.DataFrame, note: str) -> Tab
     groups = records.drop_duplicates(by).sort_values(by)
     if by == "year" and len(groups) > MOST_YEARS:
         groups = groups.tail(MOST_YEARS)
-        note += f" The last {MOST_YEARS} years are shown; the figure and the CSV file have them all."
+        note += f" The last {MOST_YEARS} years are shown; the CSV file has them all."
     frame = records.pivot(index=["topic", "label"], columns=by, values="share")[groups[by]]
     frame.columns = [f"{by}_{value:g}" for value in groups[by]]
     few = groups["few"] if by == "year" else [False] * len(groups)
     headings = [f"{value:g}{'*' * thin}" for value, thin in zip(groups[by], few, strict=True)]
-    counts = "; ".join(f"{value:g}: {n:,}" for value, n in zip(groups[by], groups["reviews"], strict=True))
-    note += f" Reviews in each column: {counts}. The intervals are in the CSV file."
+    counts = "; ".join(f"{n:,}" for n in groups["reviews"])
+    note += f" Reviews in each column, from the left: {counts}. The intervals are in the CSV file."
     note += " * Too few reviews to rely on." if any(few) else ""
     columns = (Column(key, heading, ".1%") for key, heading in zip(frame.columns, headings, strict=True))
     return Digest(name, caption, frame.reset_index(), (*TOPIC, *columns), note, records=records)

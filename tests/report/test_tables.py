@@ -81,6 +81,7 @@ def test_every_row_of_the_file_is_accounted_for():
 
 def test_latex_escapes_each_character_once():
     assert escape("a_b \\ 5%\n\n{x}--") == r"a\_b \textbackslash{} 5\% \{x\}-{}-"
+    assert escape('a "big" 12" pie') == "a ``big'' 12'' pie"
 
 
 def test_a_latex_table_has_its_label_and_says_what_it_needs():
