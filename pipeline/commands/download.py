@@ -60,7 +60,7 @@ def _fetch(url: str, path: Path) -> None:
 def _checksum(path: Path) -> str | None:
     try:
         with unpacked(path) as stream:
-            return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()  # type: ignore[call-overload]
     except UserError:
         return None
 

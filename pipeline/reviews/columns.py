@@ -37,9 +37,7 @@ def find_header(rows: Sequence[Sequence[str]], settings: InputSettings) -> tuple
         return scores.index(best), best
     # No name is known: the header is the first row that fills most of the usual width.
     widths = sorted(len(cells) for cells in filled if cells) or [0]
-    first = next(
-        row for row, cells in enumerate(filled) if 2 * len(cells) > widths[len(widths) // 2] or not widths[-1]
-    )
+    first = next((row for row, cells in enumerate(filled) if 2 * len(cells) > widths[len(widths) // 2]), 0)
     width = len(rows[first])
     return first, (0, sum(len(row) == width for row in rows) if width > 1 else 1, width)
 
@@ -83,6 +81,8 @@ def _find_text(table: pa.Table, free: list[str]) -> str:
     known = [name for name in free if plain_name(name) in COLUMN_NAMES["text"] and words[name]]
     prose = [name for name in known or free if words[name] >= PROSE_WORDS]
     if not known:
+        if any(plain_name(name) in COLUMN_NAMES["text"] and name not in free for name in table.column_names):
+            prose = []  # the reviews' own column is empty, and no other stands in for it
         _check_header(table.column_names, prose)
     candidates = prose or known
     # A title or a product's name is not taken for the review unless the user says so.

@@ -15,16 +15,19 @@ from pyarrow import csv
 from pipeline.config.schema import InputSettings
 from pipeline.reviews.cells import TEXT, Cells, distinct_names
 from pipeline.reviews.columns import HEADER_WITHIN, find_header
-from pipeline.reviews.limits import MAX_CELL, check_width, too_long
+from pipeline.reviews.limits import check_width
 
 SEPARATORS = "\t,;|"  # a file of one column gets the first, which leaves its commas alone
+MAX_HEADER = 20_000  # characters of a line that are looked at to find the header
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 NUMBER = r'"?\d[\d./:-]*"?'
 
 
 def read_delimited(lines: pa.ChunkedArray, settings: InputSettings) -> Cells:
     top = lines[:HEADER_WITHIN].to_pylist()
-    headers = {each: find_header([_split(line, each) for line in top], settings) for each in SEPARATORS}
+    headers = {
+        each: find_header([_split(line[:MAX_HEADER], each) for line in top], settings) for each in SEPARATORS
+    }
     separator = max(headers, key=lambda each: headers[each][1])
     start = headers[separator][0] + 1
     names = distinct_names(_split(top[start - 1], separator))
@@ -33,9 +36,9 @@ def read_delimited(lines: pa.ChunkedArray, settings: InputSettings) -> Cells:
     body = lines[start:]
     cell = rf'(?:{QUOTED}| *(?:[^ "{separator}][^{separator}]*)?)'
     is_row = _matching(body, f"[{separator}]".join([cell] * len(names)))
-    is_blank = _matching(body, rf"[\s{separator}]*|```")
+    is_blank = _matching(body, rf"[\s{separator}]*")
     repaired, damaged = {}, []
-    for first, end, cells in _irregular_rows(body, is_row, is_blank, separator, len(names), start):
+    for first, end, cells in _irregular_rows(body, is_row, is_blank, separator, len(names)):
         is_row[first:end] = False
         if cells is None:
             damaged.append(start + first + 1)
@@ -64,7 +67,7 @@ def _split(row: str, separator: str) -> list[str]:
 
 
 def _irregular_rows(
-    lines: pa.ChunkedArray, is_row: np.ndarray, is_blank: np.ndarray, separator: str, width: int, offset: int
+    lines: pa.ChunkedArray, is_row: np.ndarray, is_blank: np.ndarray, separator: str, width: int
 ) -> Iterator[tuple[int, int, list[str] | None]]:
     """Each row that is not one well-formed line: its first line, its end, and its cells (None if damaged)."""
     closed = rf'(?: *+{QUOTED} *|(?! *")[^{separator}]*+)'
@@ -75,27 +78,26 @@ def _irregular_rows(
     if not irregular:
         return
     looks_like_row = _matching(lines, _row_shape(lines, is_row, separator, width)) & (width > 1)
-    done = 0
+    done = searched = 0
     for first in irregular:
         if first < done:
             continue
         span = [lines[first].as_py()]
-        state, length = span[0], 0
-        while opens.fullmatch(state) and first + len(span) < len(lines):
+        state = span[0]
+        # Lines already searched in vain for a closing quote are not searched again, or time would be squared.
+        while first >= searched and opens.fullmatch(state) and first + len(span) < len(lines):
             span.append(lines[first + len(span)].as_py())
             state = '"' + span[-1]  # the line goes on inside a quoted cell
-            length += len(state)
         done = first + len(span)
-        swallows = 2 * looks_like_row[first:done].sum() > (~is_blank[first:done]).sum()
-        cells = None
-        if len(span) > 1 and ends.fullmatch(state) and not swallows:
-            if length > MAX_CELL:
-                raise too_long(f"The cell that starts on line {offset + first + 1:,}")
+        searched = max(searched, done - 1)
+        if len(span) > 1 and ends.fullmatch(state):
             cells = _fitted(_split("\n".join(span), separator), width)
-        else:
-            done = first + 1
-            cells = _single_line(span[0], separator, width)
-        yield first, done, cells
+            swallows_rows = 2 * looks_like_row[first:done].sum() > (~is_blank[first:done]).sum()
+            if not swallows_rows and (cells or not looks_like_row[first + 1 : done].any()):
+                yield first, done, cells
+                continue
+        done = first + 1
+        yield first, done, _single_line(span[0], separator, width)
 
 
 def _row_shape(lines: pa.ChunkedArray, is_row: np.ndarray, separator: str, width: int) -> str:

@@ -25,9 +25,9 @@ NOT_REVIEWS = {
     r"\Z": "It is empty. Export or download it again.",
     r"version https://git-lfs": "It is a Git LFS pointer, not the data. Run `git lfs pull`, or download the "
     "file itself.",
-    r"<(!doctype|!--|html|head|body|\?xml)": "It is an HTML or XML page, not reviews: perhaps the error or "
-    "sign-in page of a download. Download it again in a browser.",
-    r"SQLite format": "It is a SQLite database. Use the Reviews.csv that comes with it, or export a CSV file.",
+    r"<(!doctype|!--|html|head|body|\?xml)": "It is an HTML or XML page, not reviews: perhaps the error "
+    "or sign-in page of a download. Download it again in a browser.",
+    r"SQLite format": "It is a SQLite database. Use the Reviews.csv beside it, or export a CSV file.",
     r"%PDF|\{\\rtf|(?:[^\0-\x08]{0,50}[\0-\x08]){8}": "It is not a table. Save the reviews as CSV (UTF-8), "
     "Excel, JSON or Parquet.",
 }
@@ -45,15 +45,17 @@ def read_cells(path: Path, settings: InputSettings) -> Cells:
 
 def _read_text(blocks: Iterator[str], settings: InputSettings) -> Cells:
     first = next(blocks, "")
+    if first.startswith(("```", "//")):  # pasted from a page, with its code fence or a comment
+        first = re.sub(r"(?m)^(```|//).*", "", first)
     top = first.lstrip()[:MAX_CELL]
     for pattern, message in NOT_REVIEWS.items():
         if re.match(pattern, top, re.IGNORECASE):
             raise UserError(message)
     blocks = (block.replace("\0", "") for block in chain([first], blocks))
     top_lines = [line for line in top.split("\n", 30)[:30] if line.strip()]
-    # A document may also have one record on each line, but those are indented or follow a bracket.
     is_record = [line.startswith("{") and isinstance(parse_json(line), dict) for line in top_lines]
-    if 2 * sum(is_record) >= len(top_lines) > 1 and not top.startswith("["):
+    opens_list = top.startswith("[") or top.partition("\n")[0].rstrip().endswith("[")
+    if 2 * sum(is_record) >= len(top_lines) > 1 and not opens_list:
         return read_json_lines(_lines(blocks))
     if re.match(r'\{\s*["}]|\[\s*[{\[\]]', top):
         return read_json("".join(blocks))

@@ -5,6 +5,7 @@ from pipeline.errors import UserError
 MAX_BYTES = 8 * 10**9  # unpacked; the full Fine Foods file has 0.3 GB
 MAX_CELL = 10**6  # characters; its longest review has 21,409
 MAX_COLUMNS = 1000
+MAX_SHEET_CELLS = 10**8  # from A1 to the last one used; the full file has 5.7 million
 # Reviews pack to about a third. Whatever is large and packed a hundredfold is not reviews.
 MAX_PACKING, PACKING_MATTERS_FROM = 100, 2 * 10**8
 

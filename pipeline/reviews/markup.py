@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 TAG_NAMES = (
     "a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|img|input|font|h[1-6]|blockquote|table|tbody|tr|td|sup|sub"
 )
-TAG = rf"(?i)</?(?:{TAG_NAMES})(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>"
+TAG = rf"(?i)</?(?:{TAG_NAMES})(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>|<\s*br\s*/?\s*>"
 LINK = r"(?i)\b(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]'\"]"
 # [[ASIN:B000 its name]] is a link to a product, of which the name stays; [[VIDEOID:...]] is a video.
 AMAZON_LINK = r"\[\[(?:ASIN|VIDEOID):\w* ?([^\]]*)\]\]"

@@ -73,7 +73,7 @@ def _signatures(texts: pa.Array) -> np.ndarray:
 
 def _candidates(signatures: np.ndarray, senior_first: np.ndarray) -> np.ndarray:
     """(pairs, 2): a text, and the most senior one that shares a band with it. At most BANDS for each text."""
-    rows = senior_first[signatures.any(axis=1)[senior_first]]
+    rows = senior_first[np.count_nonzero(signatures, axis=1)[senior_first] > 0]
     found = []
     for band in np.split(signatures, BANDS, axis=1):
         keys = pd.util.hash_pandas_object(pd.DataFrame(band[rows]), index=False).to_numpy()

@@ -22,6 +22,7 @@ from pipeline.reviews.reading import Reading
 from pipeline.reviews.values import parse_ids, parse_stars, parse_votes
 
 ORDER = ("id", "text", "title", "product", "user", "stars", "date", "helpful_votes", "total_votes")
+TOTALS = ("total", "totals", "grand total", "sum")  # what a spreadsheet puts under the last row
 # Past this share of damaged rows, the rest are not to be trusted either.
 MAX_DAMAGED = 0.5
 # Past this share of ratings above 5, the scale is another, and a 4 is not four stars.
@@ -69,16 +70,20 @@ def _read(path: Path, settings: InputSettings) -> Reading:
     del cells
 
     has_text = raw["text"] != ""
+    has_text.iloc[-1] &= raw["text"].iloc[-1].lower() not in TOTALS
     if not has_text.any():
         raise UserError(f'Its column "{columns["text"]}" is empty. Name another in input.text_column.')
     excluded = {"Damaged row": len(damaged), "No review text": int((~has_text).sum())}
     notes = [f"Damaged rows left out: {len(damaged):,} ({_places(unit, damaged)})."] if damaged else []
     if plain_name(columns["text"]) not in COLUMN_NAMES["text"] and not settings.text_column:
         notes.append(f'"{columns["text"]}" was taken as the review text; input.text_column names another.')
-    raw = raw[has_text]
-    reviews = _typed(raw, columns, settings, unit, notes)
+    given = _given(raw[has_text])
+    reviews = _typed(given, columns, settings)
+    notes += _check_values(reviews, given, columns, unit)
     excluded = {reason: rows for reason, rows in excluded.items() if rows}
-    return Reading(reviews, path.name, layout, columns, rows_read, excluded, tuple(notes))
+    return Reading(
+        reviews.reset_index(drop=True), path.name, layout, columns, rows_read, excluded, tuple(notes)
+    )
 
 
 def _tidy(cells: Cells) -> Cells:
@@ -97,53 +102,61 @@ def _tidy(cells: Cells) -> Cells:
     return replace(cells, table=table if is_row.all() else table.filter(is_row), places=cells.places[is_row])
 
 
-def _typed(
-    raw: pd.DataFrame, columns: dict[str, str], settings: InputSettings, unit: str, notes: list[str]
-) -> pd.DataFrame:
-    """The reviews in their types, from `raw` text indexed by place. Whatever is blanked is added to `notes`."""
-    missing = pd.Series(np.nan, index=raw.index, dtype="str")
-    given = {role: raw.get(role, missing) for role in ORDER}
-    for role in set(ORDER) - {"text", "title"}:
-        blanks = NO_VALUE + NO_NAME if role == "user" else NO_VALUE
-        given[role] = given[role].mask(given[role].str.lower().isin(blanks))
+def _given(raw: pd.DataFrame) -> pd.DataFrame:
+    """Every column, still as text; missing where the file gives no value."""
+    given = raw.assign(**{role: pd.Series(dtype="str") for role in ORDER if role not in raw})
+    for role in ORDER:
+        if role != "text":
+            blanks = {"title": ("",), "user": NO_VALUE + NO_NAME}.get(role, NO_VALUE)
+            given[role] = given[role].mask(given[role].str.lower().isin(blanks))
+    return given
 
-    ids = parse_ids(given["id"])
-    if ids is None and "id" in columns:
-        notes.append(f'"{columns["id"]}" does not give each review its own id, so ids are row numbers.')
-    user_is_id = (
-        plain_name(columns.get("user", "")) in USER_IDS.split()
-        and not given["user"].str.contains("[ @]").any()
+
+def _typed(given: pd.DataFrame, columns: dict[str, str], settings: InputSettings) -> pd.DataFrame:
+    ids, users = parse_ids(given["id"]), given["user"]
+    are_names = (
+        plain_name(columns.get("user", "")) not in USER_IDS.split() or users.str.contains("[ @]").any()
     )
     helpful, total = parse_votes(given["helpful_votes"])
-    reviews = pd.DataFrame(
+    return pd.DataFrame(
         {
-            "id": raw["row"] if ids is None else ids,
+            "id": given["row"] if ids is None else ids,
             "text": mask_contacts(given["text"]),
-            "title": mask_contacts(given["title"].mask(given["title"] == "")),
+            "title": mask_contacts(given["title"]),
             "product": given["product"],
-            "user": given["user"] if user_is_id else number_names(given["user"]),
+            "user": number_names(users) if are_names else users,
             "stars": parse_stars(given["stars"]),
             "date": parse_dates(given["date"], settings.date_order),
             "helpful_votes": helpful,
             "total_votes": parse_votes(given["total_votes"])[0] if "total_votes" in columns else total,
         }
     )
-    off_scale = (given["stars"].notna() & reviews["stars"].isna() & given["stars"].str.contains(r"\d")).sum()
-    if off_scale > max(2, MAX_OFF_SCALE * given["stars"].count()):
-        reviews["stars"] = np.nan
-        notes.append(
-            f'"{columns["stars"]}" is not a rating from 1 to 5; it is not used (see input.stars_column).'
-        )
-        given["stars"] = missing
+
+
+def _check_values(
+    reviews: pd.DataFrame, given: pd.DataFrame, columns: dict[str, str], unit: str
+) -> list[str]:
+    """Blank in `reviews` what other values contradict; return notes on all that is blanked or replaced."""
+    notes = []
+    if "id" in columns and parse_ids(given["id"]) is None:
+        notes.append(f'"{columns["id"]}" does not give each review its own id, so ids are row numbers.')
     for role in ("stars", "date", "helpful_votes", "total_votes"):
         blanked = given[role].notna() & reviews[role].isna()
-        if blanked.any():
+        numbers = given.loc[blanked, role].str.contains(r"\d").sum()
+        if role == "stars" and numbers > max(2, MAX_OFF_SCALE * given[role].count()):
+            reviews[role] = np.nan
+            notes.append(f'"{columns[role]}" is not a rating from 1 to 5, so it is not used as stars.')
+        elif blanked.any():
             notes.append(_blanked(f'Unreadable or impossible values in "{columns[role]}"', blanked, unit))
+    if given["date"].str.fullmatch(r"\d([.,]\d\d?)?[eE]\+\d+").mean() > 0.5:
+        notes.append(
+            f'A spreadsheet has rounded the times in "{columns["date"]}": they may be two months out.'
+        )
     too_many = (reviews["helpful_votes"] > reviews["total_votes"]).fillna(False).astype(bool)
     if too_many.any():
         reviews.loc[too_many, ["helpful_votes", "total_votes"]] = pd.NA
         notes.append(_blanked("Rows with more helpful votes than votes", too_many, unit))
-    return reviews.reset_index(drop=True)
+    return notes
 
 
 def _blanked(what: str, rows: pd.Series, unit: str) -> str:

@@ -108,7 +108,7 @@ def _flat(record: dict[str, Any]) -> dict[str, Any]:
     """{"review": {"text": ...}} as {"review.text": ...}."""
     if dict not in map(type, record.values()):
         return record
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         flat |= (
             {f"{name}.{key}": each for key, each in value.items()}

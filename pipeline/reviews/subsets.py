@@ -33,8 +33,8 @@ def choose_reviews(reading: Reading, settings: SubsetSettings) -> Reading:
     for setting, column in NEEDED_COLUMNS.items():
         if getattr(settings, setting) and reviews[column].isna().all():
             raise UserError(
-                f"subset.{setting} is set, but {reading.source} gives no {column}. Clear that setting, or name "
-                f"the column in input.{column}_column."
+                f"subset.{setting} is set, but {reading.source} gives no {column}. Clear that setting, "
+                f"or name the column in input.{column}_column."
             )
     reading = replace(reading, notes=reading.notes + _unknown_products(reviews, settings))
     marked = reviews.join(fingerprints(reviews["text"])).assign(seniority=seniority(reviews))

@@ -14,7 +14,7 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from pipeline.errors import UserError
-from pipeline.reviews.limits import check_size
+from pipeline.reviews.limits import MAX_SHEET_CELLS, check_size
 
 ZIP = b"PK\x03\x04"
 COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
@@ -75,6 +75,7 @@ def _open_inner(stream: IO[bytes], packed_size: int) -> IO[bytes] | None:
     archive = ZipFile(stream)
     if WORKBOOK_PARTS & set(archive.namelist()):
         check_size(sum(part.file_size for part in archive.infolist()), packed_size)
+        _check_sheets(archive)
         return None
     tables = [n for n in archive.namelist() if re.search(TABLE_NAME, n) and not re.search(NOT_DATA, n)]
     tables = [name for name in tables if not name.lower().endswith(".txt")] or tables
@@ -83,3 +84,19 @@ def _open_inner(stream: IO[bytes], packed_size: int) -> IO[bytes] | None:
         raise UserError(f"The archive holds {found}. Unpack it, and give the one file of reviews.")
     check_size(archive.getinfo(tables[0]).file_size, packed_size)
     return archive.open(tables[0])
+
+
+def _check_sheets(workbook: ZipFile) -> None:
+    """A sheet is loaded as a full grid, so one stray cell in its far corner would take all the memory."""
+    for name in workbook.namelist():
+        with workbook.open(name) as part:
+            corner = re.search(
+                r'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', part.read(4096).decode("latin-1")
+            )
+        if corner:
+            columns = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+            if columns * int(corner[2]) > MAX_SHEET_CELLS:
+                raise UserError(
+                    f"A sheet reaches to cell {corner[1]}{corner[2]}, past the limit of {MAX_SHEET_CELLS:,} "
+                    "cells. Copy the reviews to a new workbook."
+                )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 DECIMAL = r"\d{1,12}(?:[.,]\d+)?(?:e[+-]?\d{1,2})?"
 GROUPED = r"[1-9]\d{0,2}(?:[,. ']\d{3}){1,2}"
 COUNT = rf"({GROUPED}|{DECIMAL})"
-STARS = rf"(?:rated |rating:? )?({DECIMAL})(?:[ -]?stars?)?(?: ?(?:/|out of|of|von|sur|su|de) ?5(?:[.,]0)?)?(?: [^\d]+)?"
+OF_FIVE = r" ?(?:/|out of|of|von|sur|su|de) ?5(?:[.,]0)?"
+STARS = rf"(?:rated |rating:? )?({DECIMAL})(?:[ -]?stars?)?(?:{OF_FIVE})?(?: [^\d]+)?"
 VOTES = rf"(?:helpful ?\()?{COUNT}(?:(?: ?/ ?| of | out of ){COUNT})?(?:\)| [^\d]+)?"
 VOTE_PAIR = rf"[\[(] ?({DECIMAL}),? +({DECIMAL}) ?[\])]|[\[(](\d{{1,9}}),(\d{{1,9}})[\])]"
 
@@ -43,7 +45,7 @@ def _by_distinct(cells: pd.Series, parse: Callable[[str], tuple[float, ...]], wi
     codes, distinct = pd.factorize(cells)
     parsed = np.full((len(distinct) + 1, width), np.nan)  # the last row serves missing cells, coded -1
     for row, cell in enumerate(distinct):
-        first, *others = cell.lower().removeprefix("+").split() or [""]
+        first, *others = normalize("NFKC", cell).lower().replace('"', "").removeprefix("+").split() or [""]
         numbers = parse(" ".join([NUMBER_WORDS.get(first, first), *others]))
         parsed[row, : len(numbers)] = numbers
     return pd.DataFrame(parsed[codes], index=cells.index)

@@ -1,0 +1,39 @@
+"""Small files of reviews, and ways to read them."""
+
+import csv
+import io
+
+from pipeline.config.load import settings_from
+from pipeline.reviews.read import read_reviews
+from pipeline.reviews.subsets import choose_reviews
+
+HEADER = [
+    "Id", "ProductId", "UserId", "ProfileName", "HelpfulnessNumerator", "HelpfulnessDenominator", "Score",
+    "Time", "Summary", "Text",
+]  # fmt: skip
+ROWS = [
+    [1, "B01", "U1", "Ada Quill", 1, 2, 5, 1303862400, "Good", "Smooth café roast – worth €9."],
+    [2, "B02", "U2", "Bo Tarn", 0, 0, 1, 1346976000, 'Not "jumbo"', 'Small, stale; a 2" nut at best.'],
+    [3, "B02", "U3", "Cy Moss", 3, 3, 4, 1219017600, "Two lines", "Crisp.\n\nSalty, too.<br />Buy it."],
+    [4, "B03", "U4", "Di Fern", 0, 1, 2, 1307923200, "NA", "null"],
+]
+
+
+def as_csv(rows=(HEADER, *ROWS), **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
+    return text.getvalue()
+
+
+def read(folder, content, **settings):
+    """The name has no suffix, so every test also shows that formats are told by content."""
+    path = folder / "reviews"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_reviews(path, settings_from({f"input.{key}": value for key, value in settings.items()}).input)
+
+
+def choose(reading, **settings):
+    values = {f"subset.{key}": value for key, value in settings.items()}
+    chosen = choose_reviews(reading, settings_from(values).subset)
+    assert chosen.rows_read == len(chosen.reviews) + sum(chosen.excluded.values())
+    return chosen

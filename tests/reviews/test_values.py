@@ -1,0 +1,130 @@
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline.errors import UserError
+from pipeline.reviews.dates import parse_dates
+from pipeline.reviews.markup import plain_text
+from pipeline.reviews.privacy import mask_contacts
+from pipeline.reviews.values import parse_stars, parse_votes
+from tests.reviews.samples import HEADER, ROWS, as_csv, read
+
+
+def cells(*texts):
+    return pd.Series(texts, dtype="str")
+
+
+def test_stars():
+    four = cells("4", "4.0", "4,0 von 5 Sternen", "4.0 out of 5 stars", "4/5", "Four Stars", "★★★★☆", "４")
+    assert (parse_stars(four) == 4).all()
+    assert parse_stars(cells("4,5")).tolist() == [4.5]
+    assert parse_stars(cells("7", "0", "-1", "4/10", "4 out of 10", "inf", "#DIV/0!", None)).isna().all()
+
+
+def test_votes():
+    written = cells("1234", "1,234 people found this helpful", "1.234", "1\xa0234", "1234.0", "1.234E+03")
+    assert parse_votes(written)[0].tolist() == [1234] * 6
+    assert parse_votes(cells("One person found this helpful"))[0].tolist() == [1]
+    assert parse_votes(cells("0.000", "2.000"))[0].tolist() == [0, 2]
+    helpful, total = parse_votes(cells("3/400", "[3, 400]", "[3,400]", '["3", "400"]', "3 of 400 people"))
+    assert (helpful.tolist(), total.tolist()) == ([3] * 5, [400] * 5)
+    assert parse_votes(cells("-1", "2.5", "1-Jan", "1e99"))[0].isna().all()
+
+
+def test_dates():
+    written = cells(
+        "1620000000", "1620000000000", "1.62E+09", "44319", "20210503", "2021-05-03", "2021/5/3",
+        "2021-05-03T00:00:00Z", "Reviewed in the United States on May 3, 2021", "3rd of May 2021",
+        "03-May-21",
+        "Reviewed in India 🇮🇳 on 3 May 2021", "Mon May 03 10:00:00 UTC 2021", "2021-05-03 10:00 PM (CET)",
+    )  # fmt: skip
+    assert parse_dates(written, "auto").tolist() == [pd.Timestamp("2021-05-03")] * len(written)
+    assert (
+        parse_dates(cells("0", "-1", "2021-02-30", "yesterday", "1e99", "May 3", None), "auto").isna().all()
+    )
+
+
+def test_day_or_month_first_is_settled_for_the_whole_column():
+    def first(*texts, order="auto"):
+        return f"{parse_dates(cells(*texts), order)[0]:%d %b}"
+
+    assert first("01/02/2024", "25/02/2024") == first("1.2.24 10:30", order="day-first") == "01 Feb"
+    assert first("01/02/2024", "02/25/2024") == first("01 2, 2024", order="month-first") == "02 Jan"
+    assert first("03/03/2024") == "03 Mar"
+    for doubtful in [("01/02/2024", "03/04/2024"), ("25/02/2024", "02/25/2024")]:
+        with pytest.raises(UserError, match=rf"{doubtful[0]}.*input\.date_order"):
+            first(*doubtful)
+
+
+PIECES = st.sampled_from([*"0123456789/-.,: e+[]T٣²", "may", "2021", "99999", " of ", "★"])
+
+
+@given(st.lists(st.lists(PIECES, max_size=9).map("".join), min_size=1, max_size=20))
+def test_any_cell_gives_a_possible_value_or_none(texts):
+    assert parse_stars(cells(*texts)).dropna().between(1, 5).all()
+    assert (parse_votes(cells(*texts))[0].dropna() >= 0).all()
+    assert parse_dates(cells(*texts), "day-first").dropna().dt.year.between(1990, 2099).all()
+
+
+def test_an_impossible_value_is_blanked_and_its_review_stays(tmp_path):
+    reading = read(tmp_path, "text,stars,helpful,total votes\na,7,1,1\nb,5,3,1\nc,n/a,,\n")
+    assert reading.reviews[["stars", "helpful_votes", "total_votes"]].notna().to_numpy().tolist() == [
+        [False, True, True], [True, False, False], [False, False, False],
+    ]  # fmt: skip
+    assert '"stars": 1 (line 2)' in reading.notes[0]
+    assert "more helpful votes than votes: 1 (line 3)" in reading.notes[1]
+
+
+def test_a_rating_out_of_ten_is_not_taken_for_stars(tmp_path):
+    reading = read(tmp_path, as_csv([("text", "rating"), *(("ok", rating) for rating in range(1, 11))]))
+    assert reading.reviews["stars"].isna().all()
+    assert "not a rating from 1 to 5" in reading.notes[0]
+
+
+def test_times_rounded_by_a_spreadsheet_are_noted(tmp_path):
+    assert "rounded" in read(tmp_path, "text,timestamp\na,1.59E+12\n").notes[0]
+
+
+def test_ids_are_unique(tmp_path):
+    assert read(tmp_path, "id,text\nR2,a\nR1,b\n").reviews["id"].tolist() == ["R2", "R1"]
+    reading = read(tmp_path, "id,text\n7,a\n8,\n7,b\n")
+    assert reading.reviews["id"].tolist() == [1, 3]
+    assert "row numbers" in reading.notes[0]
+
+
+def test_names_are_never_kept(tmp_path):
+    assert "Quill" not in read(tmp_path, as_csv([HEADER, *ROWS])).reviews.to_csv()
+    for column in ["Author", "user_id"]:
+        reviews = read(
+            tmp_path, f"{column},text\nAda Quill,a\nBo,b\nAda Quill,c\nAmazon Customer,d\n"
+        ).reviews
+        assert reviews["user"].fillna("").tolist() == ["1", "2", "1", ""]
+    assert read(tmp_path, "who,text\nAda,a\n", user_column="who").reviews["user"].tolist() == ["1"]
+
+
+def test_contact_details_are_masked(tmp_path):
+    phones = ["555-123-4567", "(555) 123-4567", "1-800-555-0199", "555.123.4567", "+44 20 7946 0958"]
+    assert set(mask_contacts(cells(*(f"Ring {phone}." for phone in phones)))) == {"Ring ***-****."}
+    assert mask_contacts(cells("Call me at 5551234567"))[0] == "Call me at ***-****"
+    harmless = cells("2 @ $3.50", "250-1000 mg", "order 102-1234567-1234567", "UPC 0123456789", "2011-05-03")
+    assert mask_contacts(harmless).equals(harmless)
+    review = read(tmp_path, "title,text\na@b.org,Write to jo.é+x@mail.example.com.\n").reviews.iloc[0]
+    assert (review["title"], review["text"]) == ("***@***", "Write to ***@***.")
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("taste.<br />Great< BR>", "taste.\nGreat\n"),
+        ('<a href="http://example.com/x">Tea</a>', "\nTea\n"),
+        ("M&amp;M &amp;quot;caf&eacute;&#34;", 'M&M "café"'),
+        ("See http://example.com/a?b=1. Or www.example.com, ok", "See . Or , ok"),
+        ("[[ASIN:B000 Green Tea]] is good", "Green Tea is good"),
+        ("cost <a dollar, worth >five <grin>", "cost <a dollar, worth >five <grin>"),
+        (None, None),
+    ],
+)
+def test_plain_text(marked, plain):
+    assert plain_text(pa.chunked_array([[marked], ["x"]], pa.string())).to_pylist() == [plain, "x"]
