@@ -21,8 +21,9 @@ from pipeline.analysis.uncertainty import clusters_of, errors_of_contrasts
 STEP = 0.1
 REVIEWS_A_COEFFICIENT = 10
 UNUSUAL_REVIEWS_A_COEFFICIENT = 3  # those whose outcome is not the commonest one
-MAX_ITERATIONS = 30
+MAX_ITERATIONS = 50
 MAX_LINK = 20  # odds beyond e^20 to one are a fit running off to infinity, not a finding
+PERFECT = "some reviews' outcomes are predicted perfectly, so no effect can be measured"
 
 Controls = dict[str, np.ndarray]  # by the name that the note gives them
 
@@ -151,14 +152,21 @@ def _independent(gram: np.ndarray, columns: list[int]) -> bool:
 def _fit(
     values: np.ndarray, design: np.ndarray, weights: np.ndarray, family: Family
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The coefficients and the fitted means."""
-    with warnings.catch_warnings(action="ignore"):  # what statsmodels warns of is checked below
-        fit = GLM(values, design, family, var_weights=weights, hasconst=True).fit(maxiter=MAX_ITERATIONS)
+    """The coefficients and the fitted means. Newton's method needs half the memory of the default, IRLS."""
+    guess = family.starting_mu(values)  # IRLS's own first step: from zero, one huge count derails Newton
+    precision = weights * family.variance(guess)
+    start = np.linalg.solve((design.T * precision) @ design, (precision * family.link(guess)) @ design)
+    model = GLM(values, design, family, var_weights=weights, hasconst=True)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # what statsmodels warns of is checked below
+            fit = model.fit(start, MAX_ITERATIONS, "newton", scale=1.0, max_start_irls=0)
+    except np.linalg.LinAlgError:
+        raise UnsupportedError(PERFECT) from None
     link = design @ fit.params
-    mean = family.fitted(link)
-    if np.allclose(mean, values) or not fit.converged or np.abs(link).max() > MAX_LINK:
-        raise UnsupportedError("some reviews' outcomes are predicted perfectly, so no effect can be measured")
-    return fit.params, mean
+    settled = fit.mle_retvals["converged"] and np.abs(link).max() < MAX_LINK
+    if not settled or np.allclose(family.fitted(link), values):
+        raise UnsupportedError(PERFECT)
+    return fit.params, family.fitted(link)
 
 
 def _inference(effect: np.ndarray, errors: np.ndarray, freedom: int) -> pd.DataFrame:

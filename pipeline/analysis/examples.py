@@ -88,7 +88,7 @@ def excerpt(text: str, marks: Marks) -> tuple[str, Marks]:
     def inside(bounds: tuple[int, int]) -> Marks:
         return tuple((left, right) for left, right in marks if bounds[0] <= left and right <= bounds[1])
 
-    starts = [0, *(text.rfind(" ", 0, max(left - LEAD_IN, 0)) + 1 for left, _ in marks)]
+    starts = [0, *(text.find(" ", max(left - LEAD_IN, 0), left) + 1 or left for left, _ in marks)]
     start, end = max(map(window, starts), key=lambda bounds: len(inside(bounds)))
     before, after = "… " if start else "", " …" if end < len(text) else ""
     shift = len(before) - start

@@ -11,7 +11,8 @@ TOP = 10
 JUNK_NPMI = 0.02
 TINY = 0.2  # of an even share, 1 / K
 DUPLICATE_DISTANCE = 0.6
-VERDICT_WEIGHT = 0.25
+VERDICT_WEIGHT = 1 / 3
+VERDICT_COUNT = 4
 STOP_WORD_TOPICS = 3
 STOP_WORD_SPREAD = 0.25  # of the topics
 
@@ -23,8 +24,8 @@ VERDICT_WORD = re.compile(
     re.VERBOSE,
 )
 VERDICT_RULE = (
-    f'Where words of praise or blame, such as "great" or "waste", hold {VERDICT_WEIGHT:.0%} or more of the '
-    "weight of the ten top words, the row is flagged as a verdict: it restates the stars, not their reason."
+    f'Words of praise or blame, such as "great" or "waste", flag a row when they are {VERDICT_COUNT} of its '
+    f"{TOP} top words or hold {VERDICT_WEIGHT:.0%} of their weight."
 )
 
 
@@ -33,7 +34,8 @@ def verdicts(model: TopicModel) -> np.ndarray:
     top = top_ids(model.counts, TOP)
     weights = np.take_along_axis(model.topic_word, top, axis=1)
     judges = [[bool(VERDICT_WORD.search(model.vocabulary[word])) for word in row] for row in top]
-    return np.average(judges, axis=1, weights=weights) >= VERDICT_WEIGHT
+    heavy = np.average(judges, axis=1, weights=weights) >= VERDICT_WEIGHT
+    return heavy | (np.sum(judges, axis=1) >= VERDICT_COUNT)
 
 
 def topic_flags(npmi: np.ndarray, sizes: np.ndarray, distances: np.ndarray) -> list[str]:
@@ -54,6 +56,6 @@ def topic_flags(npmi: np.ndarray, sizes: np.ndarray, distances: np.ndarray) -> l
 
 def suggested_stop_words(model: TopicModel, shown: np.ndarray) -> tuple[str, ...]:
     """Words that take a top place in many topics and so tell none apart, the most widespread first."""
-    topics_led = np.bincount(top_ids(model.counts, 2 * TOP).ravel(), minlength=len(shown))
+    topics_led = np.bincount(top_ids(model.counts, TOP).ravel(), minlength=len(shown))
     widespread = shown & (topics_led >= max(STOP_WORD_TOPICS, STOP_WORD_SPREAD * model.k))
     return tuple(model.vocabulary[word] for word in top_ids(topics_led[None], 2 * TOP, widespread)[0])
