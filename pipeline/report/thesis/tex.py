@@ -15,8 +15,8 @@ USUAL_FONTS = ("DejaVu Serif", "Noto Serif CJK SC", "Songti SC", "Microsoft YaHe
 _PARAGRAPHS = {
     "body": "%s",
     "chapter": "\\ifdefined\\chapter\\chapter{%s}\\fi",
-    "section": "\\FloatBarrier\n\\section{%s}",
-    "subsection": "\\FloatBarrier\n\\subsection{%s}",
+    "section": "\\section{%s}",
+    "subsection": "\\subsection{%s}",
     "quotation": "\\begin{quote}\\small\n%s\n\\end{quote}",
     "item": "\\begin{itemize}\n\\item %s\n\\end{itemize}",
     "notice": "\\begin{center}\\bfseries\n%s\n\\end{center}",
@@ -48,8 +48,7 @@ def tex_files(name: str, blocks: Iterable[Block]) -> dict[str, str | bytes]:
             parts.append(_symbols(block))
         elif isinstance(block, Table):
             files[f"tables/{block.name}.tex"] = with_fonts(latex_table(block))
-            # A float that lands on the page of a longtable can push its rows off the sheet.
-            parts.append(f"\\FloatBarrier\n\\input{{\\rtfolder tables/{block.name}}}")
+            parts.append(f"\\input{{\\rtfolder tables/{block.name}}}")
         elif isinstance(block, Figure):
             files |= {f"figures/{block.name}.pdf": block.pdf, f"figures/{block.name}.png": block.png}
             parts.append(_figure(block))
@@ -108,16 +107,17 @@ def _symbols(table: SymbolTable) -> str:
     head = " & ".join(column.heading for column in table.columns)
     rows = "".join(f"${symbol}$ & {escape(meaning)} \\\\\n" for symbol, meaning in table.cells())
     return (
-        f"\\begin{{table}}[!htbp]\\centering\\small\\caption{{{table.caption}}}\\label{{tab:{table.name}}}\n"
+        f"\\begin{{table}}[H]\\centering\\small\\caption{{{table.caption}}}\\label{{tab:{table.name}}}\n"
         f"\\begin{{tabular}}{{@{{}}lp{{0.78\\linewidth}}@{{}}}}\n\\toprule {head} \\\\ \\midrule\n{rows}"
         "\\bottomrule\n\\end{tabular}\n\\end{table}"
     )
 
 
 def _figure(figure: Figure) -> str:
+    """It does not float: a float that shares a page with a longtable can push rows off the sheet."""
     size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
     return (
-        "\\begin{figure}[!htbp]\\centering\n"
+        "\\begin{figure}[H]\\centering\n"
         f"\\includegraphics[{size}]{{\\rtfolder figures/{figure.name}.pdf}}\n"
         f"\\caption[{{{tex_text(figure.caption.partition('. ')[0])}}}]{{{tex_text(figure.caption)}}}\n"
         f"\\label{{fig:{figure.name}}}\n\\end{{figure}}"
