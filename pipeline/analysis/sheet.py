@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 COLUMNS = ("topic", "name", "theme", "junk", "words", "fingerprint")
 YES = {"yes", "y", "x", "true", "1", "1.0", "junk"}
 NO = {"", "no", "n", "false", "0", "0.0", "-"}
-FINGERPRINT = re.compile(r"fp(\d+)\.([\w-]+=*)")
+FINGERPRINT = re.compile(r"fp(\d+)\.([\w-]{20,}=*)")
 
 Weights = dict[str, int]  # a topic's top words, heaviest first, in tokens for each million of the corpus
 
@@ -104,7 +104,8 @@ def folded(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """Line breaks and other control characters, which Word and LaTeX refuse, count as spaces."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text)).strip()
 
 
 def unguarded(cell: str) -> str:
@@ -123,8 +124,11 @@ def _keys(header: list[str], width: int, known: Sequence[str]) -> list[str]:
 def _parse(cells: dict[str, str]) -> Row:
     topic, name, theme, junk, words, fingerprint = (_tidy(cells.get(column, "")) for column in COLUMNS)
     notes = {header: text for header, text in cells.items() if header not in COLUMNS}
-    if not FINGERPRINT.match(fingerprint) and any(map(FINGERPRINT.match, cells.values())):
-        raise ValueError('its cells have shifted. Put text with a comma in quotes, as in "Taste, texture".')
+    if any(FINGERPRINT.search(text) for header, text in cells.items() if header != "fingerprint"):
+        raise ValueError(
+            'its cells have shifted. Put text with a comma in quotes, as in "Taste, texture", '
+            "and close every quote."
+        )
     if junk.lower() not in YES | NO:
         raise ValueError(f'junk is "{junk}". Type yes there, or leave it empty.')
     if "???" in name + theme or "??" in (name, theme):

@@ -8,7 +8,6 @@ import pandas as pd
 from pipeline.analysis.comparison import causes, paired_topics, word_changes
 from pipeline.commands.notebook import Run, View
 from pipeline.report.exhibits import show
-from pipeline.report.tables import SIGNIFICANCE
 from pipeline.terminal import say
 
 # The table, its column, what to call it, and its format.
@@ -65,5 +64,6 @@ def _topic_changes(a: View, topic: int, b: View, match: int) -> Iterator[str]:
 
 
 def _estimate(row: pd.DataFrame, column: str, spec: str) -> str:
-    doubtful = "p_adjusted" in row and row.p_adjusted.max() >= SIGNIFICANCE
-    return show(row[column].max(), spec) + " (not significant)" * bool(doubtful)
+    """`row` is empty for a topic that a table leaves out, which shows as n/a."""
+    test = f" (adjusted p {show(row.p_adjusted.max(), 'p')})" if "p_adjusted" in row else ""
+    return show(row[column].max(), spec) + test

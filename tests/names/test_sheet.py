@@ -14,7 +14,7 @@ FIT = model(TEA, DOG, BOX)
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "windows-1252", "utf-16"])
 def test_a_resaved_sheet_reads_the_same(sheet, delimiter, encoding):
-    type_in(sheet, 1, name="Thé; crème, café", theme="Drinks", junk="TRUE")
+    type_in(sheet, 1, name=" Thé; crème,\ncafé\x01", theme="Drinks", junk="TRUE")
     before = names(sheet, FIT).table
     rows = [{"Mine": "a\nb"} | {key.upper(): cell for key, cell in row.items()} for row in cells(sheet)]
     save(sheet, [rows[2], {}, rows[0], rows[1], {}], encoding, delimiter=delimiter, quoting=csv.QUOTE_ALL)
@@ -54,8 +54,8 @@ def test_notes_without_a_header_or_a_topic_are_kept(sheet):
         ({"name": "??"}, "CSV UTF-8"),
         ({"topic": "3"}, "that of topic 1"),
         ({"fingerprint": ""}, "missing or damaged"),
-        ({"fingerprint": "fp1.eJyLNtRR"}, "missing or damaged"),
-        ({"fingerprint": "fp2.abcd"}, "newer review-topics"),
+        ({"fingerprint": "fp1.eJyLNtRR" + "a" * 20}, "missing or damaged"),
+        ({"fingerprint": "fp2." + "a" * 20}, "newer review-topics"),
     ],
 )
 def test_a_mistake_is_named(sheet, change, message):
@@ -89,8 +89,10 @@ def test_a_round_trip_through_libreoffice(sheet, tmp_path):
     type_in(sheet, 2, name="狗粮, café")
     update(sheet, FIT)
     office = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
-    office += ["--outdir", str(tmp_path / "saved"), "--convert-to"]
-    subprocess.run([*office, "xlsx", sheet], check=True)
+    to = ["--outdir", tmp_path / "saved"]
+    subprocess.run([*office, "--infilter=CSV:44,34,76", "--convert-to", "xlsx", *to, sheet], check=True)
     workbook = tmp_path / "saved" / f"{sheet.stem}.xlsx"
-    subprocess.run([*office, "csv:Text - txt - csv (StarCalc):59,34,76", workbook], check=True)
+    subprocess.run(
+        [*office, "--convert-to", "csv:Text - txt - csv (StarCalc):59,34,76", *to, workbook], check=True
+    )
     assert typed(workbook.with_suffix(".csv"), FIT) == {1: "=1+1", 2: "狗粮, café", 3: "Boxes"}
