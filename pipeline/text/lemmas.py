@@ -123,6 +123,8 @@ def _read(chunks: Iterable[pa.Array], word_of: Callable[[str], Word]) -> Stream:
 
     @cache
     def ids_in(piece: str) -> tuple[int, ...]:
+        if piece.isascii() and piece.isalpha():  # most are, and need no scan
+            return (id_of.setdefault(piece, len(id_of)),)
         return tuple([id_of.setdefault(form, len(id_of)) for form, _, _ in scan(piece)])
 
     parts = [np.empty(0, np.int32)]

@@ -56,6 +56,8 @@ def join_entries(stream: Stream, lists: Lists) -> Stream:
 def apply_lists(stream: Stream, lists: Lists) -> Stream:
     """Synonyms become their group's first word; then words are kept or stopped. Stopping wins."""
     stop, keep = set(lists.stop), {*lists.keep, *lists.names}
+    if not stop and not keep:
+        return stream
 
     def applied(word: Word) -> Word:
         if key := lists.synonyms.get(word.key):

@@ -1,9 +1,9 @@
 """Words that go together, and negated words, as single terms."""
 
-from collections import Counter
 from collections.abc import Container, Iterable
 
 import numpy as np
+import pandas as pd
 
 from pipeline.text.stream import FILLER, PUNCTUATION, Stream, Word, find_sequences, spaced
 
@@ -24,28 +24,25 @@ def learn_phrases(stream: Stream, min_count: int, threshold: float) -> dict[Phra
     from gensim.models.phrases import Phrases
 
     counts = stream.counts()
-    lemma_counts: Counter[str] = Counter()
-    for word, count in zip(stream.words, counts.tolist(), strict=True):
-        lemma_counts[word.lemma] += count
-    common = stream.marked(lambda word: lemma_counts[word.lemma] >= min_count)
-    edge = common & stream.marked(lambda word: word.dropped in ("", FILLER))
+    lemma_ids, lemmas = pd.factorize(np.array([word.lemma for word in stream.words], object))
+    lemma_counts = np.bincount(lemma_ids, counts).astype(np.int64)
     content = stream.marked(lambda word: not word.dropped)
+    edge = (content | stream.marked(lambda word: word.dropped == FILLER)) & (lemma_counts >= min_count)[
+        lemma_ids
+    ]
     connector = stream.marked(lambda word: word.spelling in CONNECTORS)
-
-    candidates: Counter[Phrase] = Counter()
-    for slots in ((edge, edge), (edge, connector, edge)):
-        runs, which = stream.distinct_runs(stream.starts_of(*slots), len(slots))
-        useful = content[runs[:, 0]] | content[runs[:, -1]]
-        for run, count in zip(runs[useful].tolist(), np.bincount(which)[useful].tolist(), strict=True):
-            candidates[tuple([stream.words[each].lemma for each in run])] += count
 
     model = Phrases(min_count=min_count, threshold=threshold, scoring="npmi", delimiter="\t")
     model.corpus_word_count = int(counts[stream.marked(lambda word: word.dropped != PUNCTUATION)].sum())
-    model.vocab = dict(lemma_counts) | {
-        "\t".join(phrase): count
-        for phrase, count in candidates.items()
-        if count >= min_count and phrase[0] != phrase[-1]
-    }
+    model.vocab = dict(zip(lemmas, lemma_counts.tolist(), strict=True))
+    for slots in ((edge, edge), (edge, connector, edge)):
+        runs, which = stream.distinct_runs(stream.starts_of(*slots), len(slots))
+        first, last = runs[:, 0], runs[:, -1]
+        useful = (content[first] | content[last]) & (lemma_ids[first] != lemma_ids[last])
+        totals = pd.Series(np.bincount(which)[useful]).groupby(list(lemma_ids[runs[useful]].T)).sum()
+        model.vocab |= {
+            "\t".join(lemmas[list(run)]): count for run, count in totals[totals >= min_count].items()
+        }
     scores = sorted(model.export_phrases().items(), key=lambda item: (-model.vocab[item[0]], item[0]))
     return {tuple(phrase.split("\t")): score for phrase, score in scores}
 
