@@ -25,7 +25,7 @@ LINE = 0.115  # inches from one line of small text to the next
 
 def view_figures(summary: ViewSummary, names: Names, font: str, demo: bool) -> tuple[Figure, ...]:
     labels = labels_of(names).head(MOST_TOPICS)
-    titles = labels.index.astype(str) + "  " + labels.str.replace(r"\s+", " ", regex=True)
+    titles = labels.index.astype(str) + "  " + labels
     words = summary.words[summary.words["topic"].isin(labels.index)]
     families, missing = find_fonts("".join([*titles, *words["word"]]), font)
     _require_letters(names, missing)
@@ -86,7 +86,7 @@ def _panels(
     titles: pd.Series, tallest: float
 ) -> tuple[Drawing, dict[int, tuple[float, float]], float, float]:
     """A titled panel for each topic: the drawing, the corner under each title, and the room there."""
-    columns = 3 if len(titles) <= 9 else 4 if len(titles) <= 28 else 5
+    columns = min(3, len(titles)) if len(titles) <= 9 else 4 if len(titles) <= 28 else 5
     rows, width = math.ceil(len(titles) / columns), WIDTH / columns - 0.12
     lines = {topic: wrap(title, width, 7, lines=2) for topic, title in titles.items()}
     head = LINE * max(map(len, lines.values())) + 0.09

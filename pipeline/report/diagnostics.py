@@ -8,6 +8,7 @@ from pipeline.report.exhibits import Figure
 from pipeline.report.plotting import GREY, INK, finish, new_figure, style
 from pipeline.report.tables import noun_of
 
+LEAST_NPMI_SPAN = 0.03  # on a tighter axis a flat curve would look steep
 SCORES = {
     "npmi": "Coherence, NPMI",
     "stability": "Stability across seeds",
@@ -36,6 +37,9 @@ def _sweep(summary: ViewSummary, min_stability: float, demo: bool) -> Figure:
         panel.errorbar(scores["k"], scores[score], spread, color=INK, marker="o", ms=3, capsize=2, lw=1)
         panel.set_title(SCORES[score], y=1)
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
+    low, high = axes["npmi"].get_ylim()
+    slack = max(LEAST_NPMI_SPAN - (high - low), 0) / 2
+    axes["npmi"].set_ylim(low - slack, high + slack)
     axes["c_v"].plot(scores["k"], scores["c_v_untrained"], color=GREY, ls="--", lw=1)
     for score in ("c_v", "perplexity"):
         axes[score].set_xlabel(f"Number of {summary.view}, K")
