@@ -15,4 +15,4 @@ def theory(job: Job, summaries: dict[str, ViewSummary], demo: bool) -> tuple[Blo
     """Write the theory appendix and draw its figures."""
     from pipeline.report.thesis.appendix import theory_appendix
 
-    return theory_appendix(summaries["topics"].alpha, demo)
+    return theory_appendix(summaries["topics"].alpha, "factors" in summaries, demo)

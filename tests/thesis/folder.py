@@ -22,7 +22,7 @@ AWKWARD = (*sample.AWKWARD, "{=1+1} bell\x07 ¶ [@blei2003] *x* {{ n }} \x001\x0
 
 @cache
 def appendix():
-    return theory_appendix(np.array([0.31, 0.22, 0.13, 0.04]), demo=False)
+    return theory_appendix(np.array([0.31, 0.22, 0.13, 0.04]), factors_fitted=True, demo=False)
 
 
 @cache

@@ -52,7 +52,7 @@ def test_effects_name_the_strongest_topics_but_no_verdict_or_junk(tmp_path):
     write_thesis(tmp_path, names=sample.names(6, labels, junk=np.arange(6) == 5))
     stars = prose(tmp_path).partition("Topics and star ratings")[2].partition("Topics and helpfulness")[0]
     assert "negative association was that of “Dents” (−0.300; 95% CI −0.350 to −0.250)" in stars
-    assert "praise or blame dominate topic 2." in stars
+    assert "praise or blame are prominent in topic 2." in stars
     assert "Awful" not in stars and "Gifts" not in stars and "Tea" not in stars
     assert "associations, not causes" in prose(tmp_path)
 
@@ -87,7 +87,7 @@ def test_a_bare_file_gets_a_chapter_that_says_what_is_missing(tmp_path):
     missing = ["n_products", "n_users", "first_date", "last_date", "mean_stars", "stars"]
     write_thesis(tmp_path, [summary], data=replace(sample.DESCRIPTION, **dict.fromkeys(missing)))
     text = prose(tmp_path)
-    for phrase in ["no table of votes", "set in advance", "could not be measured", "not say which product"]:
+    for phrase in ["no table of votes", "fixed at 2", "could not be measured", "not say which product"]:
         assert phrase in text
     for phrase in ["None", "n/a", " nan", "regression", "Results: factors"]:
         assert phrase not in text

@@ -41,7 +41,7 @@ SYMBOLS = {
 }
 
 
-def theory_appendix(alpha: np.ndarray, demo: bool) -> tuple[Block, ...]:
+def theory_appendix(alpha: np.ndarray, factors_fitted: bool, demo: bool) -> tuple[Block, ...]:
     """`alpha` is the prior of this run's LDA."""
     with style():
         figures = {
@@ -65,4 +65,4 @@ def theory_appendix(alpha: np.ndarray, demo: bool) -> tuple[Block, ...]:
     columns = (Column("symbol", "Symbol"), Column("meaning", "Meaning"))
     symbols = SymbolTable("theory-symbols", "Notation", frame, columns)
     context = {"figures": figures, "worked": worked, "symbols": symbols, "demo": DEMO_NOTICE if demo else ""}
-    return compose("appendix.md", context)
+    return compose("appendix.md", context | {"factors_fitted": factors_fitted})

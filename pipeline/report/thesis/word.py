@@ -153,7 +153,8 @@ def _widths(table: Table, cells: list[list[str]]) -> list[int]:
     least, appetite = [], []
     for place, column in enumerate(table.columns):
         texts = [row[place] for row in cells]
-        longest_word = max(map(len, " ".join([column.heading, *texts]).split()))
+        words = " ".join([column.heading, *texts]).split()
+        longest_word = max(len(word) + sum(map(str.isupper, word)) // 2 for word in set(words))
         least.append(270 + 95 * min(longest_word, 14))
         appetite.append(1 if column.format else min(max(map(len, texts), default=1), 80))
     spare = TEXT_WIDTH - sum(least)
