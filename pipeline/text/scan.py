@@ -30,7 +30,7 @@ _TOKEN = re.compile(
 _FIXED_FORMS = {"initials": PAUSE, "number": PAUSE, "end": END, "ampersand": "and", "sign": PAUSE}
 _STRAIGHTEN = str.maketrans(_APOSTROPHES, "'" * len(_APOSTROPHES), "-.\u00ad")
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_CLITICS = re.compile(r"(?:'(?:s|d|m|ll|re|ve))+$")
+_CLITICS = re.compile(r"(?:'(?:s|d|m|ll|re|ve)){1,3}$")
 
 
 def scan(text: str) -> Iterator[tuple[str, int, int]]:
