@@ -36,7 +36,8 @@ def unpacked(path: Path) -> Iterator[IO[bytes]]:
     packed_size = path.stat().st_size
     check_size(packed_size, packed_size)
     with ExitStack() as stack:
-        stream: IO[bytes] = stack.enter_context(path.open("rb"))
+        file = stack.enter_context(path.open("rb"))
+        stream: IO[bytes] = file
         try:
             for _ in range(MAX_LAYERS):
                 inner = _open_inner(stream, packed_size)
@@ -46,7 +47,7 @@ def unpacked(path: Path) -> Iterator[IO[bytes]]:
                 with inner:
                     while block := inner.read(2**22):
                         stream.write(block)
-                        check_size(stream.tell(), packed_size)
+                        check_size(stream.tell(), file.tell())
         except BROKEN as error:
             if getattr(error, "errno", None) == errno.ENOSPC:
                 raise
