@@ -1,8 +1,9 @@
 """Do names follow their topics through refits? Usage: python benchmarks/names.py REVIEWS FOLDER [SEED]
 
 Every topic of a first fit is named, and the names are carried to each refit. Names move by words; whether
-they moved rightly is judged by reviews, which the rule never sees. An attachment is right if the two
-topics' shares of the reviews correlate at MIN_CORRELATION or more, and more than either does with any other.
+they moved rightly is judged by reviews, which the rule never sees. An attachment is wrong unless the two
+topics' shares of the reviews correlate more than either does with any other topic, and weak if they
+correlate below MIN_CORRELATION.
 """
 
 import sys
@@ -19,7 +20,7 @@ from pipeline.stages.chain import run_chain
 K = 20
 VIEWS = ("topics", "factors")
 MIN_CORRELATION = 0.7  # an even split or merger of unrelated topics gives at most 1 / sqrt(2)
-STOP_WORDS = ("coffee", "dog", "price", "amazon", "stuff", "recommend")  # three lead a topic, three need not
+STOP_WORDS = ("coffee", "dog", "price", "amazon", "morning", "recommend")  # the first three lead a topic
 
 
 def changes(seed: int) -> list[tuple[str, str, dict[str, object]]]:
@@ -49,15 +50,21 @@ def correlations(a: Path, b: Path) -> np.ndarray:
 def judged(a: Path, b: Path) -> pd.DataFrame:
     pairs = paired_topics(load_model(a / "model.npz"), load_model(b / "model.npz"))
     r, old, new = correlations(a, b), pairs.topic - 1, pairs.nearest - 1
-    same = (r[old, new] >= MIN_CORRELATION) & (r.argmax(axis=1) == new) & (r.argmax(axis=0)[new] == old)
+    mutual, close = (r.argmax(axis=1) == new) & (r.argmax(axis=0)[new] == old), r[old, new] >= MIN_CORRELATION
     attached = pairs.match > 0
-    return pairs.assign(attached=attached, wrong=attached & ~same, same=same, r=r[old, new]).assign(
-        r=lambda frame: frame.r.where(attached)
+    return pairs.assign(
+        attached=attached,
+        same=mutual & close,
+        wrong=attached & ~mutual,
+        weak=attached & ~close,
+        r=np.where(attached, r[old, new], np.nan),
     )
 
 
 def main(data: Path, folder: Path, seed: int) -> None:
     first = fit(data, folder / "first", seed, {})
+    if absent := set(STOP_WORDS) - set(load_model(first / "topics" / "model.npz").vocabulary):
+        sys.exit(f"Stopping {sorted(absent)} would change nothing. Choose other STOP_WORDS.")
     results = []
     for kind, name, change in changes(seed):
         refit = fit(data, folder / name, seed, change)
@@ -70,6 +77,7 @@ def main(data: Path, folder: Path, seed: int) -> None:
             topic_came_back=("same", "mean"),
             name_survived=("attached", "mean"),
             wrong=("wrong", "sum"),
+            weak=("weak", "sum"),
             lowest_correlation=("r", "min"),
         )
     )

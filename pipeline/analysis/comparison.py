@@ -53,7 +53,7 @@ def paired_topics(a: TopicModel, b: TopicModel) -> pd.DataFrame:
 
 
 def file_changes(a: Path, b: Path) -> str:
-    """Which numbers differ between two versions of an output; empty for a picture or a document."""
+    """Which numbers differ between two versions of an output; empty for one that only displays them."""
     if a.suffix == ".csv":
         return _cell_changes(*(pd.read_csv(path, dtype=str, keep_default_na=False) for path in (a, b)))
     if a.suffix == ".parquet":
@@ -62,9 +62,9 @@ def file_changes(a: Path, b: Path) -> str:
         with np.load(a) as old, np.load(b) as new:
             shared = [key for key in old if key in new and not np.array_equal(old[key], new[key])]
             return "; ".join(f"{key} {_array_change(old[key], new[key])}" for key in shared)
-    if a.suffix == ".tex":
+    if a.name == "numbers.tex":
         pairs = zip_longest(*(path.read_text("utf-8").splitlines() for path in (a, b)), fillvalue="")
-        changed = [f"{old[:80]} -> {new[:80]}" for old, new in pairs if old != new]
+        changed = [f"{old} -> {new}" for old, new in pairs if old != new]
         return f"{len(changed)} lines, such as {'; '.join(changed[:1])}"
     return ""
 

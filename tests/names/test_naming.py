@@ -38,7 +38,7 @@ def test_a_name_survives_losing_its_top_word(sheet):
         (model(mixed((TEA, 0.55)), mixed((TEA, 0.45)), DOG, BOX), {3: "Dogs", 4: "Boxes"}),
         (MERGED, {2: "Boxes"}),
         (REPLACED, {2: "Dogs", 3: "Boxes"}),
-        (model(TEA, DOG, BOX, without=list(TEA)[:20]), {2: "Dogs", 3: "Boxes"}),
+        (model(TEA, DOG, BOX, without=list(TEA)[:6]), {2: "Dogs", 3: "Boxes"}),
     ],
     ids=["split", "merged", "vanished", "most words stopped"],
 )
