@@ -12,7 +12,6 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 from statsmodels.genmod.families import Binomial, Family, Gaussian, Poisson
 from statsmodels.genmod.generalized_linear_model import GLM
-from statsmodels.stats.multitest import multipletests
 
 from pipeline.analysis.results import Finding
 from pipeline.analysis.study import Study, UnsupportedError
@@ -40,7 +39,7 @@ class Outcome:
 def star_effects(study: Study) -> Finding:
     stars = study.facts["stars"]
     if stars.isna().all():
-        raise UnsupportedError("the reviews lack a star rating")
+        raise UnsupportedError("the reviews have no star rating")
     study = study.where(stars.notna(), "without a star rating")
     return _effects(study, Outcome(stars, Gaussian(), "Linear regression of stars", "stars"), {})
 
@@ -114,7 +113,9 @@ def _effects(study: Study, outcome: Outcome, controls: Controls) -> Finding:
         f"{outcome.method} on the {study.noun} shares{controlled}. An effect is the difference, in "
         f"{outcome.unit}, that goes with ten points more of a {study.noun}, taken evenly from the rest: an "
         f"association, not a cause. {clusters.note} Adjusted p-values allow for testing {study.k} "
-        f"{study.noun}s (Holm). The 95% intervals take the estimated shares as given. {study.account()}"
+        f"{study.noun}s (Holm). The 95% intervals hold for the {study.noun}s as fitted. They leave out the "
+        f"error of the fit itself, which can be several times as large, so another fit may give an effect "
+        f"outside them. {study.account()}"
     )
     return Finding(table, study.n, note)
 
@@ -122,7 +123,9 @@ def _effects(study: Study, outcome: Outcome, controls: Controls) -> Finding:
 def _require_enough(study: Study, values: pd.Series, n_coefficients: int) -> None:
     needed = REVIEWS_A_COEFFICIENT * n_coefficients
     if study.n < needed:
-        raise UnsupportedError(f"{study.k} {study.noun}s need {needed:,} usable reviews, not {study.n:,}")
+        raise UnsupportedError(
+            f"only {study.n:,} reviews are usable, and {study.k} {study.noun}s need {needed:,}"
+        )
     unusual, needed = study.n - values.value_counts().max(), UNUSUAL_REVIEWS_A_COEFFICIENT * n_coefficients
     if unusual < needed:
         raise UnsupportedError(
@@ -178,7 +181,14 @@ def _inference(effect: np.ndarray, errors: np.ndarray, freedom: int) -> pd.DataF
         "low": effect - reach,
         "high": effect + reach,
     }
-    return pd.DataFrame(table | {"p": p, "p_adjusted": multipletests(p, method="holm")[1]})
+    return pd.DataFrame(table | {"p": p, "p_adjusted": _holm(p)})
+
+
+def _holm(p: np.ndarray) -> np.ndarray:
+    """As statsmodels' `multipletests`, without the full garbage collection that it runs on every call."""
+    order = np.argsort(p, kind="stable")
+    adjusted = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return adjusted.clip(max=1)[np.argsort(order)]
 
 
 def _centred(values: pd.Series) -> np.ndarray:

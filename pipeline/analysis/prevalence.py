@@ -19,11 +19,11 @@ def overall(study: Study) -> Finding:
 
 
 def by_stars(study: Study) -> Finding:
-    return _by(study, whole_stars(study.facts["stars"]), "stars", "a star rating")
+    return _by(study, whole_stars(study.facts["stars"]), "stars", "star rating")
 
 
 def by_year(study: Study) -> Finding:
-    finding = _by(study, study.facts["date"].dt.year, "year", "a year")
+    finding = _by(study, study.facts["date"].dt.year, "year", "year")
     table = finding.table
     table.insert(3, "few", table["reviews"] < FEW_REVIEWS)
     note = f"{finding.note} A year with under {FEW_REVIEWS} reviews is marked as having few."
@@ -32,8 +32,8 @@ def by_year(study: Study) -> Finding:
 
 def _by(study: Study, values: pd.Series, column: str, what: str) -> Finding:
     if values.nunique() < 2:
-        raise UnsupportedError(f"the reviews {'share' if values.nunique() else 'lack'} {what}")
-    study, values = study.where(values.notna(), f"without {what}"), values.dropna().astype(int)
+        raise UnsupportedError(f"the reviews {'all have the same' if values.nunique() else 'have no'} {what}")
+    study, values = study.where(values.notna(), f"without a {what}"), values.dropna().astype(int)
     clusters = clusters_of(study.facts)
     parts = [
         _means(study.all_shares[values.index[rows]], clusters.labels[rows]).assign(

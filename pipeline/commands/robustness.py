@@ -23,6 +23,7 @@ from pipeline.text.lexicon import load_lexicon
 
 K_STEP = 0.2
 SIGNIFICANT = 0.05
+NO_SIGN = "n.s."
 
 
 def robustness(folder: Path, data: Path | None = None, workers: int = 0) -> None:
@@ -106,16 +107,19 @@ def _table(view: View, records: pd.DataFrame, fit: str) -> Table:
     for outcome in outcomes:
         effects = view.tables[EFFECTS[outcome]].set_index("topic")
         signs = (effects["effect"] > 0).map({True: "up", False: "down"})
-        frame[outcome] = signs.where(effects["p_adjusted"] < SIGNIFICANT, "(" + signs + ")")
+        frame[outcome] = signs.where(effects["p_adjusted"] < SIGNIFICANT, NO_SIGN)
     for check, rows in records.groupby("check", sort=False):
-        frame[check] = [_fate(row, outcomes) for row in rows.to_dict("records")]
+        frame[check] = [
+            _fate(row, [outcome for outcome in outcomes if frame[outcome][row["topic"]] != NO_SIGN])
+            for row in rows.to_dict("records")
+        ]
     noun = view.view.removesuffix("s")
     columns = [Column(key, key[0].upper() + key[1:]) for key in frame.columns[1:]]
     note = (
         f"A {noun} is kept when its one-to-one match in the refit has a cosine of at least "
-        f"{CAME_BACK_COSINE} and its effects keep their signs; an effect that changes sign, or that the "
-        f"refit could not measure, is named. Signs in brackets are not significant (adjusted p of "
-        f"{SIGNIFICANT} or more). K was moved by {K_STEP:.0%}; a smaller K must lose some. Model {fit}."
+        f"{CAME_BACK_COSINE} and its significant effects keep their signs; one that changes sign, or that "
+        f"the refit could not measure, is named. {NO_SIGN}: not significant (adjusted p of {SIGNIFICANT} or "
+        f"more). K was moved by {K_STEP:.0%}; a smaller K must lose some. Model {fit}."
     )
     caption = f"Whether each {noun} and the signs of its effects survive other choices"
     heads = (Column("topic", noun.title(), "d"), Column("label", "Name"), *columns)

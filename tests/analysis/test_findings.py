@@ -4,6 +4,7 @@ import pytest
 from statsmodels.genmod.families import Binomial, Poisson
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS
+from statsmodels.stats.multitest import multipletests
 
 from pipeline.analysis import effects, prevalence
 from pipeline.analysis.findings import tables_of
@@ -60,9 +61,8 @@ def test_few_products_or_none_give_hc3_and_say_so(product, family):
 
 
 def test_p_values_are_adjusted_by_holm():
-    table = effects.star_effects(topics_study(stars=REVIEWS["stars"].to_numpy()[::-1])).table.sort_values("p")
-    expected = np.maximum.accumulate(table["p"] * [5, 4, 3, 2, 1]).clip(upper=1)
-    assert table["p_adjusted"].tolist() == pytest.approx(expected.tolist())
+    table = effects.helpfulness_effects(topics_study(DEMO.factor_shares[:300]))[0].table
+    assert table["p_adjusted"].to_numpy() == pytest.approx(multipletests(table["p"], method="holm")[1])
 
 
 def controlled_design():
@@ -143,19 +143,19 @@ EFFECTS = {"star_effects", "helpfulness_effects"}
     [
         ({}, set(), ""),
         ({"stars": 5.0}, STARS, "hardly varies"),
-        ({"stars": np.nan}, STARS, "lack a star rating"),
+        ({"stars": np.nan}, STARS, "have no star rating"),
         ({"stars": np.where(np.arange(3000) < 3, 1.0, 5.0)}, {"star_effects"}, "3 of 3,000"),
         ({"stars": np.where(REVIEWS["stars"] > 3, 2.0, 1.0)}, set(), ""),
         ({"stars": np.where(np.arange(3000) % 2, 4.5, 2.5)}, set(), ""),
         ({"stars": 1 + 4 * DEMO.factor_shares[:, 0]}, {"star_effects"}, "predicted perfectly"),
-        ({"date": pd.Timestamp("2012-03-04")}, {"prevalence_by_year"}, "share a year"),
-        ({"date": pd.NaT}, {"prevalence_by_year"}, "lack a year"),
+        ({"date": pd.Timestamp("2012-03-04")}, {"prevalence_by_year"}, "the same year"),
+        ({"date": pd.NaT}, {"prevalence_by_year"}, "have no year"),
         ({"helpful_votes": NO_COUNT, "total_votes": NO_COUNT}, VOTES, "no review has a helpful vote"),
         ({"helpful_votes": 0, "total_votes": 0}, VOTES, "no review has a helpful vote"),
         ({"helpful_votes": REVIEWS["total_votes"]}, VOTES, "hardly varies"),
         ({"helpful_votes": SEPARATED}, VOTES, "predicted perfectly"),
-        ({"shares": many_topics(90, 20)}, EFFECTS, "20 topics need 200 usable reviews, not 90"),
-        ({"shares": many_topics(12, 11)}, EFFECTS, "usable reviews"),
+        ({"shares": many_topics(90, 20)}, EFFECTS, "only 90 reviews are usable, and 20 topics need 200"),
+        ({"shares": many_topics(12, 11)}, EFFECTS, "are usable"),
         (
             {"shares": DEMO.factor_shares[:, [0, 0, 1, 2, 3, 4]] * [0.5, 0.5, 1, 1, 1, 1]},
             EFFECTS,
