@@ -114,8 +114,8 @@ def _effects(study: Study, outcome: Outcome, controls: Controls) -> Finding:
         f"{outcome.unit}, that goes with ten points more of a {study.noun}, taken evenly from the rest: an "
         f"association, not a cause. {clusters.note} Adjusted p-values allow for testing {study.k} "
         f"{study.noun}s (Holm). The 95% intervals hold for the {study.noun}s as fitted. They leave out the "
-        f"error of the fit itself, which can be several times as large, so another fit may give an effect "
-        f"outside them. {study.account()}"
+        f"error in the {study.noun}s and shares themselves, so they are too narrow for the true ones, and "
+        f"another fit may give an effect outside them. {study.account()}"
     )
     return Finding(table, study.n, note)
 

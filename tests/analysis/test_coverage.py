@@ -135,6 +135,6 @@ def test_with_topics_that_overlap_as_real_ones_do(real_run):
             }
         )
     rates = report("Overlapping topics", trials)
-    assert rates["covered"] < 0.9, "the shortfall is gone: take it out of the docs and the tables' notes"
+    assert 0.65 < rates["covered"] < 0.9, "the shortfall is no longer the one that docs/findings.md states"
     assert 0.8 < rates["slope"] < 1.1
     assert rates["right sign if significant"] > 0.9
