@@ -5,6 +5,7 @@ import pandas as pd
 
 from pipeline.analysis.results import Trained
 from pipeline.analysis.scores import topic_quality
+from pipeline.analysis.study import study_of
 from pipeline.analysis.sweep import Swept
 from pipeline.models.fit import fit, has_levelled_off
 from pipeline.models.infer import infer_shares
@@ -13,10 +14,10 @@ from pipeline.models.topic_model import Shares
 from pipeline.text.tokens import Tokens
 
 
-def train_final(tokens: Tokens, families: np.ndarray, swept: Swept, progress: Progress) -> Trained:
-    model = fit(tokens, families, swept.recipe, swept.typical, progress)
+def train_final(tokens: Tokens, reviews: pd.DataFrame, swept: Swept, progress: Progress) -> Trained:
+    model = fit(tokens, reviews["family"].to_numpy(), swept.recipe, swept.typical, progress)
     shares = infer_shares(model, tokens)
-    by_size = np.argsort(-shares.topics.mean(axis=0), kind="stable")
+    by_size = np.argsort(-study_of(reviews, tokens.lengths, shares).shares.mean(axis=0), kind="stable")
     model = model.reordered(by_size)
     held_out = swept.split.held_out if swept.split.by_product else swept.split.held_out[:0]
     return Trained(

@@ -1,6 +1,5 @@
 """Fit every K with several seeds, score the fits, and settle K."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +9,11 @@ from pipeline.analysis.scores import agreement, score_fits, summarise_seeds
 from pipeline.analysis.selection import choose_k
 from pipeline.analysis.split import Split, affordable, split_reviews
 from pipeline.config.schema import FactorSettings, ModelSettings, SweepSettings
+from pipeline.models.fit_many import fit_many
 from pipeline.models.recipe import Recipe, recipe_for
 from pipeline.models.topic_model import TopicModel
-from pipeline.text.tokens import Tokens
-
-FitMany = Callable[[Tokens, np.ndarray, Sequence[Recipe]], list[TopicModel]]
+from pipeline.runner.stage import Job
+from pipeline.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -32,22 +31,27 @@ def seeds_from(first: int, count: int) -> list[int]:
 
 
 def run_sweep(
-    tokens: Tokens,
-    families: np.ndarray,
-    model: ModelSettings,
-    factors: FactorSettings | None,
-    sweep: SweepSettings,
-    fit_many: FitMany,
+    corpus: Corpus, model: ModelSettings, factors: FactorSettings | None, sweep: SweepSettings, job: Job
 ) -> Swept:
     """A given K is a grid of one: its seeds still show how stable its topics are."""
+    tokens, baseline = corpus.tokens, corpus.baseline
     given = factors.k if factors and factors.k != "same" else model.k
     wanted = sweep.grid if given == "auto" else (given,)
-    split = split_reviews(families, sweep.held_out, sweep.max_reviews, model.seed)
+    whole_split = split_reviews(baseline.families, sweep.held_out, sweep.max_reviews, model.seed)
+    split = whole_split.among(baseline.in_corpus)
     grid = affordable(wanted, split, len(tokens.vocabulary))
     recipes = [
         recipe_for(model, factors, k, seed) for k in grid for seed in seeds_from(model.seed, sweep.seeds)
     ]
-    fits = fit_many(tokens.take(split.fitted), families[split.fitted], recipes)
+
+    # To a fresh chain, one more stop word is as good as another seed, and half the topics would change. So
+    # the fits start from those made without the user's word lists, which are usually in the cache.
+    begins: list[TopicModel] = []
+    if baseline.tokens:
+        rows = whole_split.fitted[baseline.tokens.lengths[whole_split.fitted] > 0]
+        begins = fit_many(job, baseline.tokens.take(rows), baseline.families[rows], recipes)
+    families = baseline.families[baseline.in_corpus]
+    fits = fit_many(job, tokens.take(split.fitted), families[split.fitted], recipes, begins)
     scores = summarise_seeds(
         score_fits(fits, tokens.take(split.rows), tokens.take(split.held_out)), fits, "k"
     )
@@ -68,5 +72,5 @@ def run_sweep(
         split_by_product=split.by_product,
     )
     chosen = [fit for fit in fits if fit.k == k]
-    typical = chosen.pop(int(agreement(chosen).argmax()))
+    typical = chosen.pop(int(agreement([fit for fit in begins or fits if fit.k == k]).argmax()))
     return Swept(selection, split, recipe_for(model, factors, k, typical.seed), typical, tuple(chosen))

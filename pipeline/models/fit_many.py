@@ -20,18 +20,31 @@ from pipeline.terminal import progress, say
 from pipeline.text.tokens import Tokens
 
 
-def fit_many(job: Job, tokens: Tokens, families: np.ndarray, recipes: Sequence[Recipe]) -> list[TopicModel]:
-    """A model for each recipe. Each fit has its own seed, so where and when it runs cannot change it."""
+def fit_many(
+    job: Job,
+    tokens: Tokens,
+    families: np.ndarray,
+    recipes: Sequence[Recipe],
+    begins: Sequence[TopicModel] = (),
+) -> list[TopicModel]:
+    """A model for each recipe, fresh or from its `begins`. Where and when a fit runs cannot change it."""
     folder = job.cache / "fits" / job.view
-    data = _data_hash(tokens, families)
-    keys = {recipe: value_hash([data, repr(recipe), code_hash(__name__), job.platform]) for recipe in recipes}
+    begin_of = {recipe: begin.over(tokens.vocabulary) for recipe, begin in zip(recipes, begins, strict=False)}
+    data = _hash(
+        np.array(tokens.vocabulary), tokens.words, tokens.sentence_offsets, tokens.review_offsets, families
+    )
+    starts = {recipe: _hash(begin.counts, begin.product_counts) for recipe, begin in begin_of.items()}
+    code = [code_hash(__name__), job.platform]
+    keys = {recipe: value_hash([data, repr(recipe), starts.get(recipe), code]) for recipe in recipes}
     models = {recipe: recall(folder, key) for recipe, key in keys.items()}
     missing = sorted((recipe for recipe in keys if not models[recipe]), key=lambda recipe: -recipe.k)
     if missing:
         kept = f", reusing {len(keys) - len(missing)}" if len(missing) < len(keys) else ""
         say(f"  fitting {len(missing)} at K = {', '.join(map(str, sorted({r.k for r in missing})))}{kept}")
         with _backend(job, missing), progress("fitting", len(missing)) as advance:
-            tasks = (delayed(_fit_in_worker)(tokens, families, recipe) for recipe in missing)
+            tasks = (
+                delayed(_fit_in_worker)(tokens, families, recipe, begin_of.get(recipe)) for recipe in missing
+            )
             for recipe, model in Parallel(return_as="generator_unordered", batch_size=1)(tasks):
                 remember(folder, keys[recipe], model)
                 models[recipe] = model
@@ -40,8 +53,10 @@ def fit_many(job: Job, tokens: Tokens, families: np.ndarray, recipes: Sequence[R
     return [models[recipe] for recipe in recipes]
 
 
-def _fit_in_worker(tokens: Tokens, families: np.ndarray, recipe: Recipe) -> tuple[Recipe, TopicModel]:
-    return recipe, fit(tokens, families, recipe)
+def _fit_in_worker(
+    tokens: Tokens, families: np.ndarray, recipe: Recipe, begin: TopicModel | None
+) -> tuple[Recipe, TopicModel]:
+    return recipe, fit(tokens, families, recipe, begin)
 
 
 @contextmanager
@@ -81,8 +96,8 @@ def _dask_client(address: str) -> Iterator[None]:
         yield
 
 
-def _data_hash(tokens: Tokens, families: np.ndarray) -> str:
-    digest = hashlib.sha256("\n".join(tokens.vocabulary).encode())
-    for array in (tokens.words, tokens.sentence_offsets, tokens.review_offsets, families):
-        digest.update(np.ascontiguousarray(array).data)
+def _hash(*arrays: np.ndarray) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(array.tobytes())
     return digest.hexdigest()

@@ -1,10 +1,10 @@
-"""Fit LDA or the two-level model by collapsed Gibbs sampling: the start, the schedule and the estimate."""
+"""Fit LDA or the two-level model by collapsed Gibbs sampling: the schedule, the trace and the estimate."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from pipeline.models import sampler
+from pipeline.models import sampler, starts
 from pipeline.models.kernels.gibbs import State
 from pipeline.models.recipe import Progress, Recipe
 from pipeline.models.sampler import Layout, Priors
@@ -12,8 +12,13 @@ from pipeline.models.topic_model import TopicModel
 from pipeline.text.tokens import Tokens, owners_of
 
 SWEEPS_A_STEP = 5  # between updates of alpha, and between the samples that are averaged
-TRACE_POINTS = 25
-AVERAGED = 0.3  # the last part of the chain, whose counts are averaged
+FIRST_ALPHA = 0.1
+TRACE_POINTS = 20
+# Parts of model.sweeps.
+PRODUCTS_FIRST = 0.2  # on top of them, in the two-level model
+WITH_SPARE_TOPICS = (0.2, 0.06, 0.06, 0.06)  # each ends in a round of mergers
+FROM_A_MODEL = 0.4  # all that a chain needs when it starts from a fitted model
+AVERAGED = 0.6  # the later part of the chain at K topics
 
 
 def sample(
@@ -25,27 +30,18 @@ def sample(
     offsets = tokens.sentence_offsets if two_level else tokens.token_offsets
     products = families[owners_of(tokens.review_offsets)] if two_level else np.zeros_like(families)
     layout = sampler.lay_out(tokens.words, len(tokens.vocabulary), offsets, products, rng)
-    alpha = begin.alpha if begin else np.full(recipe.k, recipe.alpha or 0.1)
+    alpha = begin.alpha if begin else np.full(starts.spare_topics(recipe.k), recipe.alpha or FIRST_ALPHA)
     priors = Priors(alpha, recipe.beta, recipe.product_topics, recipe.switch_prior, recipe.product_prior)
-    topics = rng.integers(recipe.k + recipe.product_topics, size=len(layout.words), dtype=np.int16)
-    steps = recipe.sweeps // SWEEPS_A_STEP
     if begin:
-        topics = _drawn_towards(begin, layout, topics, priors, rng)
-        steps = max(steps // 3, 2)
-    elif two_level:
-        one = replace(priors, alpha=np.array([0.05]))
-        state = sampler.start(layout, rng.integers(1 + recipe.product_topics, size=len(topics)), one, rng)
-        sampler.advance(state, one, recipe.sweeps // 5)
-        found = sampler.topics_of(state, one)
-        dealt = rng.integers(recipe.k, size=len(layout.unit_lengths))[layout.units()]
-        topics = np.where(found == 0, dealt, found - 1 + recipe.k)
+        topics, steps = starts.drawn_towards(begin, layout, priors, rng), _steps(recipe, FROM_A_MODEL)
+    else:
+        topics, priors = _from_scratch(layout, priors, recipe, rng)
+        steps = _steps(recipe, 1 - sum(WITH_SPARE_TOPICS))
     state = sampler.start(layout, topics, priors, rng)
 
     summed, samples, trace = np.zeros(state.word_topic.shape), 0, []
     for step in range(1, steps + 1):
-        sampler.advance(state, priors, SWEEPS_A_STEP)
-        if recipe.alpha is None and step > 4:
-            priors = replace(priors, alpha=sampler.learned_alpha(state, layout, priors))
+        priors = _step(state, layout, priors, recipe)
         if step > (1 - AVERAGED) * steps:
             summed += state.word_topic
             samples += 1
@@ -69,14 +65,28 @@ def sample(
     return model, state.unit_topic[np.argsort(layout.unit_order), : recipe.k]
 
 
-def _drawn_towards(
-    model: TopicModel, layout: Layout, topics: np.ndarray, priors: Priors, rng: np.random.Generator
-) -> np.ndarray:
-    """Topics for the tokens, drawn while the model's counts outweigh the chain's own."""
-    state = sampler.start(layout, topics, priors, rng)
-    counts = np.vstack([model.counts, model.product_counts])
-    pull = np.round(counts * (20 * len(topics) / counts.sum()))
-    state.word_topic[:, priors.columns] += pull.T
-    state.totals[priors.columns] += pull.sum(axis=1)
-    sampler.advance(state, priors, 2 * SWEEPS_A_STEP)
-    return sampler.topics_of(state, priors)
+def _from_scratch(
+    layout: Layout, priors: Priors, recipe: Recipe, rng: np.random.Generator
+) -> tuple[np.ndarray, Priors]:
+    """Sample with the spare topics, and merge down to K in rounds."""
+    if priors.product_topics:
+        topics = starts.products_first(layout, priors, round(PRODUCTS_FIRST * recipe.sweeps), rng)
+    else:
+        topics = rng.integers(len(priors.alpha), size=len(layout.words), dtype=np.int16)
+    sizes = np.geomspace(len(priors.alpha), recipe.k, len(WITH_SPARE_TOPICS) + 1).round().astype(int)
+    for part, k in zip(WITH_SPARE_TOPICS, sizes[1:], strict=True):
+        state = sampler.start(layout, topics, priors, rng)
+        for _ in range(_steps(recipe, part)):
+            priors = _step(state, layout, priors, recipe)
+        topics, alpha = starts.merged(state, priors, k)
+        priors = replace(priors, alpha=np.full(k, recipe.alpha) if recipe.alpha else alpha)
+    return topics, priors
+
+
+def _step(state: State, layout: Layout, priors: Priors, recipe: Recipe) -> Priors:
+    sampler.advance(state, priors, SWEEPS_A_STEP)
+    return priors if recipe.alpha else replace(priors, alpha=sampler.learned_alpha(state, layout, priors))
+
+
+def _steps(recipe: Recipe, part: float) -> int:
+    return max(round(part * recipe.sweeps / SWEEPS_A_STEP), 1)

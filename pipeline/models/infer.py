@@ -54,7 +54,7 @@ def _fold_in(model: TopicModel, tokens: Tokens, by_sentence: bool) -> np.ndarray
     phi = np.ascontiguousarray(np.vstack([model.topic_word, model.product_word]).T, np.float32)
     priors = np.float32(model.switch_prior), np.float32(model.product_prior)
     alpha = model.alpha.astype(np.float32)
-    return np.maximum(fold_in(tokens.words, units, reviews, phi, alpha, *priors, FOLD_IN_ROUNDS), 0)
+    return fold_in(tokens.words, units, reviews, phi, alpha, *priors, FOLD_IN_ROUNDS)
 
 
 def _chunks(tokens: Tokens) -> Iterator[Tokens]:

@@ -26,7 +26,7 @@ class Priors:
     @property
     def width(self) -> int:
         """Columns before the product topics."""
-        return _padded(len(self.alpha))
+        return padded(len(self.alpha))
 
     @property
     def columns(self) -> np.ndarray:
@@ -77,7 +77,7 @@ def lay_out(
 def start(layout: Layout, topics: np.ndarray, priors: Priors, rng: np.random.Generator) -> State:
     """A chain whose visited tokens have these `topics`; product topics are numbered from K."""
     n_units, n_products = len(layout.unit_lengths), int(layout.unit_products.max()) + 1
-    product_width = _padded(priors.product_topics)
+    product_width = padded(priors.product_topics)
     state = State(
         layout.words,
         priors.columns.astype(np.int16)[topics],
@@ -148,7 +148,7 @@ def _log_rising(counts: np.ndarray, prior: float) -> float:
     return gammaln(prior + filled).sum() - len(filled) * gammaln(prior)
 
 
-def _padded(topics: int) -> int:
+def padded(topics: int) -> int:
     return -(-topics // LANES) * LANES
 
 

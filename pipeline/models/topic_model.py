@@ -44,6 +44,15 @@ class TopicModel:
         """(G, V) phi of the product topics."""
         return _smoothed(self.product_counts, self.beta)
 
+    def over(self, vocabulary: tuple[str, ...]) -> "TopicModel":
+        """The same counts for another vocabulary; a new word has none."""
+        column_of = {word: column for column, word in enumerate(self.vocabulary)}
+        columns = np.array([column_of.get(word, -1) for word in vocabulary])
+        counts, product_counts = (
+            each[:, columns] * (columns >= 0) for each in (self.counts, self.product_counts)
+        )
+        return replace(self, vocabulary=vocabulary, counts=counts, product_counts=product_counts)
+
     def reordered(self, order: np.ndarray) -> "TopicModel":
         return replace(self, counts=self.counts[order], alpha=self.alpha[order])
 

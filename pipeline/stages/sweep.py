@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from pipeline.config.schema import FactorSettings, ModelSettings, SweepSettings
@@ -18,10 +17,8 @@ def sweep(
 ) -> Swept:
     """Fit each K with several seeds, and choose one."""
     from pipeline.analysis.sweep import run_sweep
-    from pipeline.models.fit_many import fit_many
 
-    families = corpus.reading.reviews["family"].to_numpy()
-    swept = run_sweep(corpus.tokens, families, model, factors, settings, partial(fit_many, job))
+    swept = run_sweep(corpus, model, factors, settings, job)
     chosen = swept.selection
     job.notes.append(" ".join([f"{job.view.capitalize()}: K = {chosen.k}.", chosen.rule, *chosen.cautions]))
     return swept

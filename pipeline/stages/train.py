@@ -22,7 +22,7 @@ def train(job: Job, corpus: Corpus, swept: Swept) -> Trained:
 
     reviews = corpus.reading.reviews
     with progress("training", 1) as advance:
-        trained = train_final(corpus.tokens, reviews["family"].to_numpy(), swept, advance)
+        trained = train_final(corpus.tokens, reviews, swept, advance)
     save_model(trained.model, job.path("model.npz"))
     save_gensim(trained.model, len(reviews), job.path("gensim/lda.model"))
     shares_table(reviews["id"], trained.shares).to_parquet(job.path("shares.parquet"), index=False)

@@ -17,6 +17,6 @@ def vectorize(job: Job, reading: Reading, filtered: Filtered) -> Corpus:
     """Leave out reviews with no words, and save the dictionary and the bags of words."""
     from pipeline.text.corpus import build_corpus, write_corpus
 
-    corpus = build_corpus(reading, filtered.tokens, filtered.lexicon)
+    corpus = build_corpus(reading, filtered)
     write_corpus(corpus, job.path)
     return corpus

@@ -14,6 +14,7 @@ import pyarrow.parquet
 from pipeline.reviews.reading import Reading
 from pipeline.text.lexicon import LEXICON_FILE, Lexicon, lexicon_json
 from pipeline.text.tokens import Tokens, owners_of
+from pipeline.text.vocabulary import Filtered
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -23,18 +24,32 @@ REVIEW_COLUMNS = ["id", "text", "product", "user", "stars", "date", "helpful_vot
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """The reviews before any was left out for lack of words, which the split and the first fits rest on."""
+
+    families: np.ndarray
+    in_corpus: np.ndarray  # bool
+    tokens: Tokens | None  # without those lists; None if they are empty
+
+
+@dataclass(frozen=True)
 class Corpus:
     reading: Reading  # row i of its reviews is review i of `tokens`
     tokens: Tokens  # word ids are those of the gensim Dictionary
     lexicon: Lexicon
+    baseline: Baseline
 
 
-def build_corpus(reading: Reading, tokens: Tokens, lexicon: Lexicon) -> Corpus:
+def build_corpus(reading: Reading, filtered: Filtered) -> Corpus:
+    tokens = filtered.tokens
     is_empty = tokens.lengths == 0
     # An empty review has no sentences, so only its offset has to go.
     review_offsets = np.append(0, tokens.review_offsets[1:][~is_empty])
     return Corpus(
-        reading.without(is_empty, NO_WORDS), replace(tokens, review_offsets=review_offsets), lexicon
+        reading.without(is_empty, NO_WORDS),
+        replace(tokens, review_offsets=review_offsets),
+        filtered.lexicon,
+        Baseline(reading.reviews["family"].to_numpy(), ~is_empty, filtered.unedited),
     )
 
 

@@ -5,6 +5,7 @@ matrices are float32, with a column for each topic, padded to whole blocks of LA
 blocks follow the others. LDA is the case with none.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -240,3 +241,21 @@ def histograms(counts: np.ndarray, largest: int) -> np.ndarray:
         for column in range(counts.shape[1]):
             found[column, np.uintp(counts[row, column])] += 1
     return found
+
+
+@njit(cache=True, nogil=True)
+def overlaps(counts: np.ndarray, k: int) -> np.ndarray:
+    """(k, k), below the diagonal: how much the sum of n log n would rise if two columns were added up."""
+    rise = np.zeros((k, k))
+    filled, alone = np.empty(k, np.intp), np.empty(k)
+    for row in range(len(counts)):
+        found = 0
+        for column in range(k):
+            count = np.float64(counts[row, column])
+            if count > 0:
+                filled[found], alone[found] = column, count * math.log(count)
+                for other in range(found):
+                    both = count + counts[row, filled[other]]
+                    rise[column, filled[other]] += both * math.log(both) - alone[found] - alone[other]
+                found += 1
+    return rise

@@ -5,7 +5,13 @@ import math
 import numpy as np
 from numba import njit
 
-SUMS_IN_ANY_ORDER = {"reassoc", "contract", "arcp"}  # lets the loops over topics vectorize
+
+@njit(fastmath={"reassoc"})  # in a function that writes nothing, for the reason given in fold_in.py
+def _dot(theta: np.ndarray, word_weights: np.ndarray, word: np.uintp) -> float:
+    total = 0.0
+    for topic in range(len(theta)):
+        total += theta[topic] * word_weights[word, topic]
+    return total
 
 
 @njit(inline="always", error_model="numpy")
@@ -18,7 +24,7 @@ def _exp_digamma(x: float) -> float:
     return y * math.exp(max(-steps - 0.5 / y - series, -200.0))  # the floor keeps clear of slow subnormals
 
 
-@njit(cache=True, nogil=True, error_model="numpy", fastmath=SUMS_IN_ANY_ORDER)
+@njit(cache=True, nogil=True, error_model="numpy")
 def e_step(
     offsets: np.ndarray,
     words: np.ndarray,
@@ -50,9 +56,7 @@ def e_step(
             settled = change < tolerance * k or iteration == iterations
             for entry in range(offsets[review], offsets[review + 1]):
                 word = np.uintp(words[entry])
-                total = 1e-300
-                for topic in range(k):
-                    total += theta[topic] * word_weights[word, topic]
+                total = _dot(theta, word_weights, word) + 1e-300
                 weight = repeats[entry] / total
                 if settled:
                     bound += repeats[entry] * math.log(total)

@@ -1,0 +1,66 @@
+"""Where a chain starts. A start changes how soon a chain finds good topics, never what it samples from."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import xlogy
+
+from pipeline.models import sampler
+from pipeline.models.kernels.gibbs import State, overlaps
+from pipeline.models.sampler import Layout, Priors
+from pipeline.models.topic_model import TopicModel
+
+# Reviews are short, so their evidence for a merger is noisier than that of the words.
+WEIGHT_OF_UNITS = 0.5
+
+
+def spare_topics(k: int) -> int:
+    """How many topics a fresh chain starts with. Starting with too many, it misses none by chance."""
+    return sampler.padded(min(3 * k, k + 44))
+
+
+def merged(state: State, priors: Priors, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The tokens' topics and alpha after joining pairs of topics, the likeliest first, to leave `k`."""
+    n = len(priors.alpha)
+    gain = overlaps(state.word_topic, n) + WEIGHT_OF_UNITS * overlaps(state.unit_topic, n)
+    sizes = state.totals[:n]
+    both = sizes[:, None] + sizes
+    gain -= xlogy(both, both) - xlogy(sizes, sizes) - xlogy(sizes, sizes)[:, None]
+    gain[np.triu_indices(n)] = -np.inf
+    joins = np.arange(n)
+    for _ in range(n - k):
+        pair = list(np.unravel_index(gain.argmax(), gain.shape))
+        joins[pair[0]] = pair[1]
+        gain[pair] = gain[:, pair] = -np.inf
+    joins = np.unique(joins, return_inverse=True)[1]
+    renumbered = np.append(joins, k + np.arange(priors.product_topics)).astype(np.int16)
+    return renumbered[sampler.topics_of(state, priors)], np.bincount(joins, priors.alpha)
+
+
+def products_first(layout: Layout, priors: Priors, sweeps: int, rng: np.random.Generator) -> np.ndarray:
+    """Let the product topics claim their words from a single factor; deal out the rest by sentence.
+
+    Each product starts in one topic and the factor is favoured, or they would claim the factors' words too.
+    """
+    single = replace(priors, alpha=np.array([5.0]), switch=1.0, product=0.01)
+    units = layout.units()
+    homes = rng.integers(1, 1 + priors.product_topics, size=layout.unit_products.max() + 1)
+    state = sampler.start(
+        layout, homes[layout.unit_products[units]] * (rng.random(len(units)) < 0.5), single, rng
+    )
+    sampler.advance(state, single, sweeps)
+    found, k = sampler.topics_of(state, single), len(priors.alpha)
+    return np.where(found == 0, rng.integers(k, size=len(layout.unit_lengths))[units], found - 1 + k)
+
+
+def drawn_towards(model: TopicModel, layout: Layout, priors: Priors, rng: np.random.Generator) -> np.ndarray:
+    """Topics for the tokens, drawn while a model's counts far outweigh the chain's own."""
+    counts = np.vstack([model.counts, model.product_counts])
+    state = sampler.start(
+        layout, rng.integers(len(counts), size=len(layout.words), dtype=np.int16), priors, rng
+    )
+    pull = np.round(counts * (20 * len(layout.words) / max(counts.sum(), 1)))
+    state.word_topic[:, priors.columns] += pull.T
+    state.totals[priors.columns] += pull.sum(axis=1)
+    sampler.advance(state, priors, 10)
+    return sampler.topics_of(state, priors)
