@@ -1,4 +1,4 @@
-"""Do names follow their topics through refits? Usage: python benchmarks/names.py REVIEWS FOLDER [SEED]
+"""Do names follow their topics through refits? Usage: python -m benchmarks.names REVIEWS FOLDER [SEED]
 
 Every topic of a first fit is named, and the names are carried to each refit. Names move by words; whether
 they moved rightly is judged by reviews, which the rule never sees. An attachment is wrong unless the two

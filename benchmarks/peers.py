@@ -21,7 +21,7 @@ Peer = Callable[[Tokens, int, int, int], tuple[TopicModel, float]]  # tokens, K,
 
 
 def installed_peers() -> dict[str, Peer]:
-    peers: dict[str, Peer] = {"gensim": _gensim}
+    peers: dict[str, Peer] = {"gensim": partial(_gensim, False), "gensim multicore": partial(_gensim, True)}
     if find_spec("topica"):
         peers["topica sparse"] = partial(_topica, "sparse", SWEEPS)
         peers["topica CVB0"] = partial(_topica, "cvb0", 100)
@@ -70,15 +70,14 @@ def _tomotopy(tokens: Tokens, k: int, seed: int, threads: int) -> tuple:
     return _model(tokens, phi, list(lda.used_vocabs), lda.alpha, seed), seconds
 
 
-def _gensim(tokens: Tokens, k: int, seed: int, threads: int) -> tuple:
-    """LdaModel on one thread, LdaMulticore on more."""
+def _gensim(multicore: bool, tokens: Tokens, k: int, seed: int, threads: int) -> tuple:
     from gensim.corpora import Dictionary
     from gensim.models import LdaModel, LdaMulticore
 
     documents = _documents(tokens)
     dictionary = Dictionary(documents)
     corpus = [dictionary.doc2bow(document) for document in documents]
-    train = partial(LdaModel, alpha="auto") if threads == 1 else partial(LdaMulticore, workers=threads)
+    train = partial(LdaMulticore, workers=threads) if multicore else partial(LdaModel, alpha="auto")
     start = time.perf_counter()
     lda = train(corpus, id2word=dictionary, num_topics=k, passes=10, eval_every=None, random_state=seed)
     seconds = time.perf_counter() - start
@@ -90,14 +89,17 @@ def _mallet(tokens: Tokens, k: int, seed: int, threads: int) -> tuple:
     """The time includes starting Java and writing the last state."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+
+        def run(command: str) -> None:
+            subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+
         lines = (f"{n} x {' '.join(words)}\n" for n, words in enumerate(_documents(tokens)))
         (folder / "in").write_text("".join(lines), "utf-8")
-        run(r"mallet import-file --input in --output data --keep-sequence --token-regex \d+".split())
+        run("mallet import-file --input in --output data --keep-sequence --token-regex [0-9]+")
         start = time.perf_counter()
         run(
-            f"mallet train-topics --input data --num-topics {k} --num-iterations {SWEEPS} --random-seed {seed} "
-            f"--num-threads {threads} --optimize-interval 10 --output-state state.gz".split()
+            f"mallet train-topics --input data --num-topics {k} --num-iterations {SWEEPS} "
+            f"--random-seed {seed} --num-threads {threads} --optimize-interval 10 --output-state state.gz"
         )
         seconds = time.perf_counter() - start
         with gzip.open(folder / "state.gz", "rt") as state:

@@ -1,6 +1,8 @@
-"""The `review-topics` command: arguments in, exit code out."""
+"""The `review-topics` command: arguments in, exit code out. Commands import their work when called."""
 
 import errno
+import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,10 +10,14 @@ from typing import Annotated
 
 import typer
 
-from pipeline.commands.run import clean_runs, resolve_call, run
-from pipeline.commands.runs import OUTPUTS
+from pipeline.commands.run import clean_runs, default_folder, named_folder, resolve_call, run
+from pipeline.commands.runs import run_folder
+from pipeline.config.load import load_settings
 from pipeline.errors import UserError
+from pipeline.runner.run import Runner
 from pipeline.stages.chain import STAGE_NAMES
+
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     help="From a file of product reviews to a thesis chapter on their topics and hidden factors.",
@@ -27,9 +33,16 @@ RunName = Annotated[str | None, typer.Option("--run", help="The run's name: shor
 Config = Annotated[Path | None, typer.Option(help="A TOML file of settings to lay over the defaults.")]
 Set = Annotated[list[str] | None, typer.Option("--set", help="A setting, as in model.k=20. Repeatable.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Fits at a time. It never changes a result.")]
+A_RUN = "A finished run: its folder, or its name under outputs/ or frozen/."
+Run = Annotated[str | None, typer.Argument(metavar="RUN", help=A_RUN)]
+RunOption = Annotated[str | None, typer.Option("--run", "--out", help=A_RUN)]
+Data = Annotated[Path | None, typer.Option(help="The run's input file, if it has moved.")]
+To = Annotated[Path | None, typer.Option(help="The folder to write to.")]
 
 
-def _chain_command(*targets: str) -> Callable[..., None]:
+def _chain_command(*targets: str, then: Callable[[Runner], None] | None = None) -> Callable[..., None]:
+    """A command that brings the chain up to date as far as the `targets`."""
+
     def command(
         file: File = None,
         out: Out = None,
@@ -38,18 +51,144 @@ def _chain_command(*targets: str) -> Callable[..., None]:
         assignments: Set = None,
         workers: Workers = None,
     ) -> None:
-        run(resolve_call(file, out, name, config, assignments or (), bool(targets)), targets, workers)
+        call = resolve_call(file, out, name, config, assignments or (), follow_up=bool(targets or then))
+        runner = run(call, targets, workers)
+        if then:
+            then(runner)
 
     return command
 
 
+def _finished(name: str | None) -> Path:
+    return run_folder(name or default_folder())
+
+
+def _labels(runner: Runner) -> None:
+    from pipeline.commands.labels import labels
+
+    labels(runner.out)
+
+
+def _engines(runner: Runner) -> None:
+    from pipeline.commands.engines import engines
+
+    engines(runner.out, runner.value("vectorize"))
+
+
 app.command("run", help="Run every stage that is stale.")(_chain_command())
+app.command("labels", help="Write the sheets in which you name the topics.")(_chain_command(then=_labels))
+app.command("engines", help="Compare the engines on your reviews.")(_chain_command(then=_engines))
+
+
+@app.command()
+def data() -> None:
+    """Download the Amazon Fine Food Reviews into data/raw."""
+    from pipeline.commands.download import download
+
+    download()
+
+
+@app.command()
+def inspect(
+    file: Path,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
+    config: Config = None,
+    assignments: Set = None,
+) -> None:
+    """Show what is understood of a file, before any long work."""
+    from pipeline.commands.inspect import inspect
+
+    inspect(file, load_settings(config, assignments or ()), as_json)
+
+
+@app.command()
+def explain(word: str, name: RunOption = None) -> None:
+    """Say what became of a word."""
+    from pipeline.commands.explain import explain
+
+    explain(word, _finished(name))
+
+
+@app.command()
+def infer(file: Path, name: RunOption = None, to: To = None, assignments: Set = None) -> None:
+    """Score new reviews with a finished run."""
+    from pipeline.commands.infer import infer
+
+    if others := [each for each in assignments or () if not each.startswith("input.")]:
+        raise UserError(f"infer uses the run's own settings, so it takes only input.* ones, not {others[0]}.")
+    infer(file, _finished(name), load_settings(None, assignments or ()).input, to)
+
+
+@app.command()
+def robustness(name: Run = None, data: Data = None, workers: Workers = None) -> None:
+    """Say which topics and effects survive other choices."""
+    from pipeline.commands.robustness import robustness
+
+    robustness(_finished(name), data, workers or 0)
+
+
+@app.command()
+def freeze(frozen_name: Annotated[str, typer.Argument(metavar="NAME")], name: RunOption = None) -> None:
+    """Keep a run as frozen/NAME, where nothing touches it."""
+    from pipeline.commands.freeze import freeze
+
+    freeze(_finished(name), frozen_name)
+
+
+@app.command()
+def verify(name: Run = None, data: Data = None) -> None:
+    """Rerun from the manifest, and check every output."""
+    from pipeline.commands.verify import verify
+
+    verify(_finished(name), data)
+
+
+@app.command()
+def compare(first: str, second: str) -> None:
+    """Match two runs' topics and list what changed."""
+    from pipeline.commands.compare import compare
+
+    compare(run_folder(first), run_folder(second))
+
+
+@app.command()
+def intrusion(name: Run = None, raters: int = 3, to: To = None) -> None:
+    """Write word-intrusion sheets for raters, and their key."""
+    from pipeline.commands.intrusion import intrusion
+
+    intrusion(_finished(name), raters, to)
+
+
+@app.command()
+def score(folder: Path, sheets: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
+    """Score filled word-intrusion sheets."""
+    from pipeline.commands.intrusion import score
+
+    score(folder, sheets or ())
+
+
+@app.command()
+def clean(out: Out = None, name: RunName = None) -> None:
+    """Delete what the pipeline wrote, in one run or in all."""
+    clean_runs(named_folder(out, name))
+
+
 for _stage in STAGE_NAMES:
     app.command(_stage, help=f"Run as far as the {_stage} stage.")(_chain_command(_stage))
 
 
 def main() -> None:
+    # Threads in BLAS would change the order of sums; the cores go to whole fits instead.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    gc.set_threshold(100_000)  # the imports make many objects and no garbage
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except UserError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Close other programs, or study a sample with subset.sample.")
+    except OSError as error:
+        fix = "Free some space" if error.errno in FULL else "Check the path and its permissions"
+        sys.exit(f"Error: {error}. {fix}, then run again; finished work is kept.")

@@ -56,7 +56,9 @@ def run_sweep(
         score_fits(fits, tokens.take(split.rows), tokens.take(split.held_out)), fits, "k"
     )
 
-    k, rule, cautions = choose_k(scores, sweep) if given == "auto" else (given, "K was set in advance.", ())
+    k, rule, cautions = (
+        choose_k(scores, sweep) if given == "auto" else (given, "K was set, not searched for.", ())
+    )
     if grid != wanted:
         cautions += (f"Values of K above {grid[-1]} were left out: the corpus is too small for them.",)
     selection = Selection(

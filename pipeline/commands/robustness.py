@@ -1,7 +1,5 @@
 """`robustness`: refit a run under other reasonable choices, and say what survives of each topic."""
 
-import itertools
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,20 +7,18 @@ import pandas as pd
 
 from pipeline.analysis.robustness import EFFECTS, in_terms_of, survival
 from pipeline.analysis.scores import CAME_BACK_COSINE
+from pipeline.commands.checks import fit_of, save_check
 from pipeline.commands.notebook import Run, View
 from pipeline.commands.runs import last_input
 from pipeline.config.load import Values, flatten, settings_from
 from pipeline.errors import UserError
-from pipeline.report.exhibits import Column, Table
-from pipeline.report.latex import latex_table
-from pipeline.report.tables import as_demo, table_csv
+from pipeline.report.exhibits import SIGNIFICANCE, Column, Table
 from pipeline.runner.files import file_hash
 from pipeline.stages.chain import run_chain
 from pipeline.terminal import say
 from pipeline.text.lexicon import load_lexicon
 
 K_STEP = 0.2
-SIGNIFICANT = 0.05
 NO_SIGN = "n.s."
 
 
@@ -30,23 +26,12 @@ def robustness(folder: Path, data: Path | None = None, workers: int = 0) -> None
     """Print a table for each view, and write it to checks/ under the hash of the model that it is about."""
     run = Run(folder)
     views = [view for view in (run.topics, run.factors) if view]
-    demo = run.manifest["input"]["demo"]
     results = _refit(run, views, _input_of(run, data), workers)
     for view in views:
-        fit = run.manifest["outputs"][f"{view.view}/model.npz"][:8]
         records = pd.concat(results[view.view], names=["check"]).reset_index("check")
-        table = _table(view, records, fit)
-        table = as_demo(table) if demo else table
-        cells = pd.DataFrame(table.cells(), columns=[column.heading for column in table.columns])
-        say(f"\n{table.caption}\n{cells.to_string(index=False)}\n{table.note}")
+        table = _table(view, records, fit_of(view))
         records.insert(2, "label", records["topic"].map(view.names.set_index("topic")["label"]))
-        csv = table_csv(replace(table, frame=records), demo)
-        stem = f"robustness-{view.view}-{fit}"
-        for suffix, text in ((".csv", csv), (".tex", latex_table(table, view.view))):
-            say(f"Written: {_write_beside_others(folder / 'checks' / f'{stem}{suffix}', text.encode())}")
-        for path in sorted((folder / "checks").glob(f"robustness-{view.view}-*")):
-            if not path.name.startswith(stem):
-                say(f"{path} is about an earlier model. Do not quote it.")
+        save_check(view, table, records)
 
 
 def _input_of(run: Run, given: Path | None) -> Path | None:
@@ -107,7 +92,7 @@ def _table(view: View, records: pd.DataFrame, fit: str) -> Table:
     for outcome in outcomes:
         effects = view.tables[EFFECTS[outcome]].set_index("topic")
         signs = (effects["effect"] > 0).map({True: "up", False: "down"})
-        frame[outcome] = signs.where(effects["p_adjusted"] < SIGNIFICANT, NO_SIGN)
+        frame[outcome] = signs.where(effects["p_adjusted"] < SIGNIFICANCE, NO_SIGN)
     for check, rows in records.groupby("check", sort=False):
         frame[check] = [
             _fate(row, [outcome for outcome in outcomes if frame[outcome][row["topic"]] != NO_SIGN])
@@ -118,7 +103,7 @@ def _table(view: View, records: pd.DataFrame, fit: str) -> Table:
     note = (
         f"A {noun} is kept when its one-to-one match in the refit has a cosine of at least "
         f"{CAME_BACK_COSINE} and its significant effects keep their signs; one that changes sign, or that "
-        f"the refit could not measure, is named. {NO_SIGN}: not significant (adjusted p of {SIGNIFICANT} or "
+        f"the refit could not measure, is named. {NO_SIGN}: not significant (adjusted p of {SIGNIFICANCE} or "
         f"more). K was moved by {K_STEP:.0%}; a smaller K must lose some. Model {fit}."
     )
     caption = f"Whether each {noun} and the signs of its effects survive other choices"
@@ -134,12 +119,3 @@ def _fate(row: dict[str, object], outcomes: list[str]) -> str:
         f"{name} {'n/a' if pd.isna(kept) else 'flipped'}" for name, kept in same.items() if kept is not True
     ]
     return ", ".join(changes) or "kept"
-
-
-def _write_beside_others(path: Path, content: bytes) -> Path:
-    """A file of that name with other content may be the user's edit, so it stays and this gets a number."""
-    names = itertools.chain([path], (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2)))
-    path = next(name for name in names if not name.exists() or name.read_bytes() == content)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(content)
-    return path

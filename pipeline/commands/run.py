@@ -1,11 +1,11 @@
 """`run` and the stage commands: settle the file, the folder and the settings, then run the chain."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.commands.runs import LAST_CALL, OUTPUTS, sheet_path
+from pipeline.commands.runs import CHECKS, LAST_CALL, OUTPUTS, read_manifest, sheet_path
 from pipeline.config.load import CONFIG, load_settings
 from pipeline.config.schema import Settings
 from pipeline.errors import UserError
@@ -48,9 +48,7 @@ def resolve_call(
     A named run without a file means the file that it last read. A `follow_up` (any command but `run`) also
     keeps that call's settings, so that `make thesis` is about the model that `make` has just shown.
     """
-    if run and not re.fullmatch(r"\w[\w .-]*", run):
-        raise UserError(f"{run!r} cannot name a run. Use letters, digits, - and _.")
-    named = out or (OUTPUTS / run if run else None)
+    named = named_folder(out, run)
     folder = named or default_folder()
     last = read_record(folder / LAST_CALL) if named or follow_up else {}
     if last and follow_up and not (config or assignments):
@@ -66,6 +64,12 @@ def resolve_call(
     if (folder / MANIFEST).exists() and folder.resolve().parent.name == "frozen":
         raise UserError(f"{folder} is a frozen run, which is never refitted. Use another folder.")
     return Call(data, named or OUTPUTS / (DEFAULT_RUN if data else DEMO_RUN), config, tuple(assignments))
+
+
+def named_folder(out: Path | None, run: str | None) -> Path | None:
+    if run and not re.fullmatch(r"\w[\w .-]*", run):
+        raise UserError(f"{run!r} cannot name a run. Use letters, digits, - and _.")
+    return out or (OUTPUTS / run if run else None)
 
 
 def default_folder() -> Path:
@@ -87,6 +91,8 @@ def run(call: Call, targets: Sequence[str] = (), workers: int | None = None) -> 
         say("Nothing to do: everything is up to date.")
     for note in runner.messages("notes"):
         say(note)
+    for warning in _warnings(call.out, sheets.values()):
+        say(warning)
     if blockers := runner.messages("blockers"):
         message = "\n".join(["The thesis files are withheld until these are settled:", *blockers])
         if "thesis" in targets:
@@ -95,6 +101,18 @@ def run(call: Call, targets: Sequence[str] = (), workers: int | None = None) -> 
     report = call.out / "report.html"
     say(f"Open {report}" if report.exists() and not targets else f"The outputs are in {call.out}")
     return runner
+
+
+def _warnings(out: Path, sheets: Iterable[Path]) -> Iterator[str]:
+    """About files that a run does not own, and that could mislead."""
+    for sheet in sheets:
+        for other in (sheet.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers")):
+            if other.exists():
+                yield f"{other} is not read. Save it as CSV, under the name {sheet.name}."
+    fits = [checksum[:8] for name, checksum in read_manifest(out)["outputs"].items() if name.endswith(".npz")]
+    for path in sorted((out / CHECKS).glob("[!.]*")):
+        if fits and not any(fit in path.name for fit in fits):
+            yield f"{path} is not about today's model. Do not quote it."
 
 
 def clean_runs(folder: Path | None) -> None:

@@ -13,6 +13,7 @@ from pipeline.stages.chain import MANIFEST_VERSION
 
 OUTPUTS = Path("outputs")
 FROZEN = Path("frozen")
+CHECKS = "checks"  # in a run's folder: what later commands found out about it
 LAST_CALL = Path(PRIVATE) / "call.json"
 
 

@@ -10,7 +10,7 @@ from pipeline.models.topic_model import TopicModel
 from pipeline.models.variational import refine
 from pipeline.text.tokens import Tokens
 
-LEVEL_SHARE = 0.03
+LEVEL_RISE = 0.005  # nats for each token
 
 
 def fit(
@@ -43,6 +43,11 @@ def check_no_word_lost(model: TopicModel, tokens: Tokens) -> None:
 
 
 def has_levelled_off(model: TopicModel) -> bool:
-    """Whether the trace rose by under LEVEL_SHARE of a nat for each token over its last quarter."""
+    """Whether the trace's last quarter is above the one before by less than LEVEL_RISE, or than its noise."""
     values = (model.joint_trace if len(model.joint_trace) else model.bound_trace)[:, 1]
-    return len(values) >= 4 and bool(values[-1] - values[-1 - len(values) // 4] < LEVEL_SHARE)
+    quarter = len(values) // 4
+    if not quarter:
+        return False
+    last, before = values[-quarter:], values[-2 * quarter : -quarter]
+    noise = np.diff(values[-2 * quarter :]).std() if len(model.joint_trace) else 0
+    return bool(last.mean() - before.mean() < max(LEVEL_RISE, 2 * noise))

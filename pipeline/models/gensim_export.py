@@ -37,4 +37,10 @@ def to_gensim(model: TopicModel, n_reviews: int = 1) -> "LdaModel":
 
 
 def save_gensim(model: TopicModel, n_reviews: int, path: Path) -> None:
-    to_gensim(model, n_reviews).save(str(path))
+    """The files of `LdaModel.save`, which lists what it sets apart in an order that varies between runs."""
+    from gensim import utils
+
+    lda = to_gensim(model, n_reviews)
+    lda.state.save(f"{path}.state")
+    utils.pickle(lda.id2word, f"{path}.id2word")
+    utils.SaveLoad.save(lda, str(path), separately=["expElogbeta"], ignore=["dispatcher", "id2word", "state"])

@@ -91,6 +91,8 @@ def start(layout: Layout, topics: np.ndarray, priors: Priors, rng: np.random.Gen
         _aligned_zeros(layout.n_words, priors.width + product_width),
         np.zeros(priors.width + product_width),
         rng.integers(2**64, size=1, dtype=np.uint64),
+        _aligned_zeros(LANES + priors.width + product_width, LARGEST_BATCH),
+        _aligned_zeros(LANES, LARGEST_BATCH),
     )
     gibbs.count_all(state)
     return state

@@ -23,15 +23,20 @@ def merged(state: State, priors: Priors, k: int) -> tuple[np.ndarray, np.ndarray
     """The tokens' topics and alpha after joining pairs of topics, the likeliest first, to leave `k`."""
     n = len(priors.alpha)
     gain = overlaps(state.word_topic, n) + WEIGHT_OF_UNITS * overlaps(state.unit_topic, n)
-    sizes = state.totals[:n]
+    sizes = state.totals[:n] + 1e-9  # a spare topic may be empty
     both = sizes[:, None] + sizes
     gain -= xlogy(both, both) - xlogy(sizes, sizes) - xlogy(sizes, sizes)[:, None]
-    gain[np.triu_indices(n)] = -np.inf
+    gain = np.where(np.tri(n, k=-1, dtype=bool), gain, gain.T)
+    np.fill_diagonal(gain, -np.inf)
     joins = np.arange(n)
     for _ in range(n - k):
-        pair = list(np.unravel_index(gain.argmax(), gain.shape))
-        joins[pair[0]] = pair[1]
-        gain[pair] = gain[:, pair] = -np.inf
+        a, b = np.unravel_index(gain.argmax(), gain.shape)
+        # Ward's update estimates the joined topic's gains without counting again.
+        joined = (sizes[a] + sizes) * gain[a] + (sizes[b] + sizes) * gain[b] - sizes * gain[a, b]
+        gain[a] = gain[:, a] = joined / (sizes[a] + sizes[b] + sizes)
+        gain[b] = gain[:, b] = -np.inf
+        sizes[a] += sizes[b]
+        joins[joins == b] = a
     joins = np.unique(joins, return_inverse=True)[1]
     renumbered = np.append(joins, k + np.arange(priors.product_topics)).astype(np.int16)
     return renumbered[sampler.topics_of(state, priors)], np.bincount(joins, priors.alpha)

@@ -15,7 +15,7 @@ ITERATIONS = 200
 
 
 def expect(model: TopicModel, bag: csr_array, gamma: np.ndarray) -> tuple[np.ndarray, float]:
-    """One E-step, which improves `gamma` (D, K) in place. Returns the expected counts (K, V) and the bound."""
+    """One E-step, which improves `gamma` (D, K) in place. Returns expected counts (K, V) and the bound."""
     lambda_ = model.counts + model.beta
     log_phi = digamma(lambda_) - digamma(lambda_.sum(axis=1, keepdims=True))
     weights = np.ascontiguousarray(np.exp(np.maximum(log_phi.T, -300)))

@@ -11,12 +11,11 @@ from matplotlib.ticker import MaxNLocator
 from pipeline.analysis.results import Names, ViewSummary
 from pipeline.errors import UserError
 from pipeline.report.drawing import Drawing, wrap
-from pipeline.report.exhibits import Figure
+from pipeline.report.exhibits import SIGNIFICANCE, Figure
 from pipeline.report.fonts import find_fonts
 from pipeline.report.plotting import GREY, INK, PAGE_HEIGHT, RULE, TINT, WIDTH, finish, style
 from pipeline.report.tables import VERDICT_NOTE, finding_caption, labels_of, noun_of, whole_of
 
-SIGNIFICANCE = 0.05
 MOST_TOPICS = 60  # that stay legible on one page
 FEWEST_BARS = 5  # with room for fewer, a topic's words are run together instead
 FOOT = 0.2  # inches kept for the demo notice

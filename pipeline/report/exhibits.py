@@ -1,10 +1,12 @@
 """A table or figure, defined once. Every format renders these definitions."""
 
+import re
 from dataclasses import dataclass
 
 import pandas as pd
 
 DEMO_NOTICE = "Demo data: generated reviews, not real ones."
+SIGNIFICANCE = 0.05  # on adjusted p-values
 
 
 @dataclass(frozen=True)
@@ -45,4 +47,6 @@ def show(value: object, spec: str) -> str:
     number = float(value)  # type: ignore[arg-type]
     if spec == "p":
         return "<0.001" if number < 0.001 else f"{number:.3f}"
-    return format(round(number) if spec.endswith("d") else number, spec)
+    if spec.endswith("d"):
+        return format(round(number), spec)
+    return format(number, re.sub(r"^\+?", r"\g<0>z", spec))  # z: no sign on a value that rounds to zero

@@ -57,8 +57,11 @@ def latex_table(table: Table, view: str = "") -> str:
             r"\caption[]{(continued)} \\*",
             head + r" \endhead",
             r"\bottomrule \endfoot",
-            rf"\bottomrule{note} \endlastfoot",
-            *(row + row_end for row in rows),
+            r"\endlastfoot",
+            *(row + row_end for row in rows[:-1]),
+            # Tied to the last row, so that the note is never alone on a page.
+            *(row + r" \\*" for row in rows[-1:]),
+            r"\noalign{\nobreak\hrule height\heavyrulewidth\nobreak\vskip2pt}" + note,
             r"\end{longtable}",
             r"\endgroup",
         ]

@@ -1,1 +1,1 @@
-"""The chain, one short file a stage. Heavy packages are imported inside each, so that an idle run is quick."""
+"""The chain, one short file a stage. Each imports its work when it runs, so an idle run is quick."""

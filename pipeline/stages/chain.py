@@ -26,7 +26,7 @@ STAGE_NAMES = (
 # Those whose version can change an output.
 LIBRARIES = (
     "review-topics", "gensim", "numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "simplemma",
-    "spacy", "nltk", "statsmodels", "pyldavis", "matplotlib", "python-docx", "xlsxwriter",
+    "spacy", "nltk", "statsmodels", "pyldavis", "matplotlib", "python-docx", "xlsxwriter", "pillow",
 )  # fmt: skip
 
 
@@ -66,11 +66,7 @@ def processor() -> str:
 
 
 def _stages() -> list[Stage]:
-    modules = {
-        name: import_module(f"pipeline.stages.{name}")
-        for name in STAGE_NAMES
-        if Path(__file__).with_name(f"{name}.py").exists()
-    }
+    modules = {name: import_module(f"pipeline.stages.{name}") for name in STAGE_NAMES}
     return [
         value
         for name, module in modules.items()

@@ -19,7 +19,7 @@ from tests.text.corpora import ENGLISH, filtered, review_terms, terms
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("taste.<br />Great<br>smell", ["taste", "great", "smell"]),
+        ("taste.<br />Sweet<br>smell, great", ["taste", "sweet", "smell"]),
         (
             'salt &amp; lime <a href="http://x.com/gp/ref">recipe</a> www.shop.com/tea',
             ["salt", "lime", "recipe"],
@@ -44,7 +44,7 @@ def test_text_becomes_clean_terms(text, expected):
 def test_known_traps_of_lookup_lemmas():
     text = "Cookies, calories, ground, liver, number, creamer, dressing, leaves, better, mixes, cola, moldy"
     assert (
-        " ".join(terms(text))
+        " ".join(terms(text, words_keep=["good"]))
         == "cookie calorie ground liver number creamer dressing leaf good mix cola moldy"
     )
     assert terms("unsweetened, unopened, teeth, bought") == ["unsweetened", "unopened", "tooth", "buy"]
@@ -130,12 +130,12 @@ def test_each_sentence_read_alone_gives_the_same_terms(texts):
 
 
 def test_chunks_change_nothing(monkeypatch):
-    texts = ["Good tea. Not", "fresh", "", "k", "cup", "the", "Stale cookies!"]
+    texts = ["Sweet tea. Not", "fresh", "", "k", "cup", "the", "Stale cookies!"]
     whole = filtered(texts)
     monkeypatch.setattr(lemmas, "REVIEWS_AT_A_TIME", 2)
     assert pickle.dumps(filtered(texts).tokens) == pickle.dumps(whole.tokens)
     assert review_terms(whole.tokens) == [
-        ["good", "tea"],
+        ["sweet", "tea"],
         ["fresh"],
         [],
         [],

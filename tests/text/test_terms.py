@@ -79,8 +79,8 @@ def test_a_stopped_word_leaves_its_phrases_unless_they_are_kept():
 
 
 def test_a_stopped_phrase_leaves_its_words_elsewhere():
-    text = "peanut butter, butter, not very good, good"
-    assert terms(text, words_stop=["peanut_butter", "not good"]) == ["butter", "good"]
+    text = "peanut butter, butter, not very fresh, fresh"
+    assert terms(text, words_stop=["peanut_butter", "not fresh"]) == ["butter", "fresh"]
 
 
 def test_synonyms_reach_into_phrases_and_may_be_phrases():

@@ -18,6 +18,7 @@ from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
 LARGEST_BATCH = 64
+BLOCK = LARGEST_BATCH * LANES
 
 
 class State(NamedTuple):
@@ -35,6 +36,8 @@ class State(NamedTuple):
     word_topic: np.ndarray  # (V, all columns)
     totals: np.ndarray  # (all columns,) float64, which stays exact past 2**24
     random: np.ndarray  # (1,) uint64
+    running: np.ndarray  # scratch: a BLOCK of zeros, then a batch's weights added up block by block
+    points: np.ndarray  # scratch: one BLOCK
 
 
 # A vector of 16 floats. These are LLVM's own vector operations, which it lowers to AVX-512, AVX2, SSE or
@@ -179,7 +182,8 @@ def count_all(state: State) -> None:
 def sweep(state: State, priors: np.ndarray, beta: float, switch_prior: float, column_at: np.ndarray) -> None:
     """Draw every token's topic again. `priors` has a value for each column, 0 in the padding.
 
-    A batch leaves the counts, is drawn, and comes back. With one token a batch, this is exact.
+    A batch leaves the counts, is drawn, and comes back. With one token a batch, this is exact. Every
+    step is a short loop over the batch, so that the processor can work on many tokens at once.
     """
     words, topics, batch_offsets, batch_units, unit_products = state[:5]
     unit_topic, unit_switch, product_topic, product_totals, word_topic, totals = state[5:11]
@@ -188,8 +192,8 @@ def sweep(state: State, priors: np.ndarray, beta: float, switch_prior: float, co
     betas = spread(beta)
     product_prior_sum = np.float32(priors[width:].sum())
     inverse_totals = np.zeros(columns, np.float32)
-    running = np.zeros((LARGEST_BATCH, columns), np.float32)
-    points = np.zeros((LARGEST_BATCH, LANES), np.float32)
+    running, points = state.running, state.points
+    gates, places = np.zeros(LARGEST_BATCH, np.float32), np.zeros(LARGEST_BATCH, np.intp)
     random = state.random[0]
     for batch in range(len(batch_units)):
         _count_batch(state, batch, np.float32(-1))
@@ -198,37 +202,39 @@ def sweep(state: State, priors: np.ndarray, beta: float, switch_prior: float, co
             inverse_totals[column] = is_topic / np.float32(totals[column] + n_words * beta)
         first, first_unit = batch_offsets[batch], batch_units[batch]
         size = batch_offsets[batch + 1] - first
-        for step in range(size):
-            row, unit = words[np.uintp(first + step)] * columns, first_unit + step
-            lanes = spread(0)
-            for at in range(0, width, LANES):
+        for at in range(0, width, LANES):
+            inverse, alpha = load(inverse_totals, at), load(priors, at)
+            for step in range(size):
                 # (n[k,w] + beta) / (n[k] + V beta) * (n[d,k] + alpha[k]): Griffiths and Steyvers, eq. 5
-                phi = (load(word_topic, row + at) + betas) * load(inverse_totals, at)
-                lanes = lanes + phi * (load(unit_topic, unit * width + at) + load(priors, at))
-                store(running, step * columns + at, lanes)
-            if columns > width:
-                product = unit_products[np.uintp(unit)]
-                gate = spread(
-                    (unit_switch[np.uintp(unit)] + np.float32(switch_prior))
-                    / (product_totals[np.uintp(product)] + product_prior_sum)
-                )
-                for at in range(width, columns, LANES):
-                    phi = (load(word_topic, row + at) + betas) * load(inverse_totals, at)
-                    mix = load(product_topic, product * (columns - width) + at - width)
-                    lanes = lanes + phi * (mix + load(priors, at)) * gate
-                    store(running, step * columns + at, lanes)
-        # The weights lie end to end, lane by lane. The draw is how many end before a random point. In short
-        # loops of their own, the processor overlaps these steps across tokens.
+                phi = (load(word_topic, words[np.uintp(first + step)] * columns + at) + betas) * inverse
+                weights = phi * (load(unit_topic, (first_unit + step) * width + at) + alpha)
+                slot = at * LARGEST_BATCH + step * LANES
+                store(running, slot + BLOCK, load(running, slot) + weights)
+        for step in range(size if columns > width else 0):
+            unit = np.uintp(first_unit + step)
+            about_product = unit_switch[unit] + np.float32(switch_prior)
+            gates[step] = about_product / (product_totals[np.uintp(unit_products[unit])] + product_prior_sum)
+        for at in range(width, columns, LANES):
+            inverse, prior = load(inverse_totals, at), load(priors, at)
+            for step in range(size):
+                phi = (load(word_topic, words[np.uintp(first + step)] * columns + at) + betas) * inverse
+                row = unit_products[np.uintp(first_unit + step)] * (columns - width)
+                weights = phi * (load(product_topic, row + at - width) + prior) * spread(gates[step])
+                slot = at * LARGEST_BATCH + step * LANES
+                store(running, slot + BLOCK, load(running, slot) + weights)
+        # The weights lie end to end, lane by lane. The draw is how many end before a random point.
         for step in range(size):
             random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's LCG
             uniform = np.float32(np.int32(random >> np.uint64(40)) + 1) * np.float32(2.0**-24)
-            ends = running_sum(load(running, (step + 1) * columns - LANES))
+            ends = running_sum(load(running, columns * LARGEST_BATCH + step * LANES))
             store(points, step * LANES, spread_last(ends) * spread(uniform) - shifted(ends))
+            places[step] = 0
+        for at in range(0, columns, LANES):
+            for step in range(size):
+                ends = load(running, at * LARGEST_BATCH + step * LANES + BLOCK)
+                places[step] += count_below(ends, load(points, step * LANES))
         for step in range(size):
-            place = 0
-            for at in range(0, columns, LANES):
-                place += count_below(load(running, step * columns + at), load(points, step * LANES))
-            topics[np.uintp(first + step)] = column_at[np.uintp(place)]
+            topics[np.uintp(first + step)] = column_at[np.uintp(places[step])]
         _count_batch(state, batch, np.float32(1))
     state.random[0] = random
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipeline.analysis.results import Description
-from pipeline.report.exhibits import DEMO_NOTICE, Table
+from pipeline.report.exhibits import DEMO_NOTICE, SIGNIFICANCE, Table
 from pipeline.report.latex import BEYOND_PDFLATEX
 from pipeline.report.tables import as_demo, data_tables
 from pipeline.report.thesis.document import TEMPLATES, Block, Paragraph, Span, compose
 from pipeline.report.thesis.numbers import (
     LOOSE_ICC,
-    SIGNIFICANCE,
     Numbers,
     data_values,
     setting_values,

@@ -9,14 +9,13 @@ import pandas as pd
 from pipeline.analysis.results import Description, Names, ViewSummary
 from pipeline.config.load import flatten
 from pipeline.config.schema import Section
-from pipeline.report.exhibits import DEMO_NOTICE, Table, show
+from pipeline.report.exhibits import DEMO_NOTICE, SIGNIFICANCE, Table, show
 from pipeline.report.thesis.document import TEMPLATES, Span
 from pipeline.report.thesis.tex import tex_number, tex_text
 
 Values = dict[str, tuple[object, str]]  # by the number's name: its value and its format
 Stats = dict[str, Span]
 
-SIGNIFICANCE = 0.05
 LOOSE_ICC = 0.1
 
 _SCORES = {

@@ -7,12 +7,11 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from pipeline.analysis.results import Names, ViewSummary
-from pipeline.report.exhibits import Figure, Table
+from pipeline.report.exhibits import SIGNIFICANCE, Figure, Table
 from pipeline.report.latex import BEYOND_PDFLATEX
 from pipeline.report.tables import noun_of
 from pipeline.report.thesis.document import Span
 from pipeline.report.thesis.numbers import (
-    SIGNIFICANCE,
     Numbers,
     Stats,
     theme_values,

@@ -1,0 +1,91 @@
+# The menu. What is stale is decided by content, in pipeline/runner, so every target here is phony.
+#
+#   make [TARGET] [DATA=reviews.csv] [RUN=name] [SET="model.k=20 model.seed=2"] [WORKERS=2]
+
+# Assigned here so that a variable of the same name in the environment is not taken for one of these.
+DATA =
+RUN =
+SET =
+WORKERS =
+NAME =
+ARGS =
+PYTHON = $(firstword $(shell for p in python3.12 python3.11 python3; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done))
+
+# For the shell, with a leading ~/ as the home folder.
+quoted = '$(subst ','\'',$(subst ^^,,$(subst ^^~/,$(HOME)/,^^$(1))))'
+TOOL = .venv/bin/python -m pipeline
+WHICH = $(if $(RUN),--run $(call quoted,$(RUN)))
+CALL = $(if $(DATA),$(call quoted,$(DATA))) $(WHICH) $(foreach each,$(SET),--set $(call quoted,$(each))) \
+	$(if $(WORKERS),--workers $(WORKERS))
+OTHER_STAGES = ingest subset lemmatize filter vectorize describe findings analyse name project diagnostics \
+	figures report theory
+
+.PHONY: run help data sweep train vis tables labels thesis engines robustness freeze clean test test-slow \
+	lint bench lock venv venv-dev $(OTHER_STAGES)
+.NOTPARALLEL:
+
+run: ## Everything: from the file in data/raw (none there: the demo) to the report and the chapter
+data: ## Download the Amazon Fine Food Reviews into data/raw
+sweep: ## As far as the choice of K
+train: ## As far as the models
+vis: ## As far as pyLDAvis
+tables: ## As far as the tables
+labels: ## Write the sheets in which you name the topics
+thesis: ## As far as the chapter; stops if one of your names has lost its topic
+engines: ## Compare the engines on your reviews
+
+run sweep train vis tables labels thesis engines $(OTHER_STAGES): venv
+	@$(TOOL) $@ $(CALL)
+
+data: venv
+	@$(TOOL) data
+
+robustness: venv ## Say which topics and effects survive other choices
+	@$(TOOL) robustness $(if $(RUN),$(call quoted,$(RUN)))
+
+freeze: venv ## Keep the run as frozen/NAME: make freeze NAME=submitted
+	@$(TOOL) freeze $(if $(NAME),$(call quoted,$(NAME)),$(error Give it a name: make freeze NAME=submitted)) $(WHICH)
+
+clean: venv ## Delete what the pipeline wrote, in RUN or in every run
+	@$(TOOL) clean $(WHICH)
+
+test: venv ## The quick tests
+	.venv/bin/python -m pytest -m "not slow" $(ARGS)
+
+test-slow: venv-dev ## Browser, LaTeX, Word, kill, cluster, install and simulation tests
+	.venv/bin/python -m pytest -m slow $(ARGS)
+
+lint: venv-dev ## ruff, mypy and the import rules
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/python -m mypy
+	.venv/bin/lint-imports
+
+bench: venv ## Time the sampler beside its peers, on DATA or on generated reviews
+	.venv/bin/python -m pip install --quiet --no-build-isolation --editable ".[bench]"
+	.venv/bin/python -m benchmarks.training $(if $(DATA),$(call quoted,$(DATA))) $(ARGS)
+
+LOCK = uv pip compile --quiet --universal --generate-hashes --python-version 3.11 --no-header --no-annotate
+lock: ## Rewrite the lock files from pyproject.toml; needs uv
+	$(LOCK) pyproject.toml --extra test -o requirements.lock
+	$(LOCK) pyproject.toml --extra test --extra dev -c requirements.lock -o requirements-dev.lock
+
+help: ## This list
+	@sed -n 's/^#   //p' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s%s\n", $$1, $$2 }' Makefile
+	@echo "Also one target for each other stage: $(OTHER_STAGES)"
+
+# .venv keeps a copy of each lock file that it was built from.
+install = cmp -s $(1) .venv/$(1) || { echo "Installing the libraries in $(1), once." && \
+	.venv/bin/python -m pip install --quiet --require-hashes --no-deps -r $(1) && \
+	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable . && cp $(1) .venv/; }
+
+venv: .venv/bin/pip
+	@$(call install,requirements.lock)
+
+.venv/bin/pip:
+	$(or $(PYTHON),$(error This needs Python 3.11 or newer. Install it, or give its path as PYTHON=)) -m venv .venv
+
+venv-dev: venv
+	@$(call install,requirements-dev.lock)

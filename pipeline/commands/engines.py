@@ -1,0 +1,59 @@
+"""`engines`: compare the engines on a run's own reviews, split and K."""
+
+import time
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from pipeline.analysis.scores import score_fits, summarise_seeds
+from pipeline.analysis.split import split_reviews
+from pipeline.analysis.sweep import seeds_from
+from pipeline.commands.checks import save_check
+from pipeline.commands.notebook import Run
+from pipeline.config.schema import Engine
+from pipeline.models.fit import fit
+from pipeline.models.recipe import recipe_for
+from pipeline.report.exhibits import Column, Table
+from pipeline.terminal import progress
+from pipeline.text.corpus import Corpus
+
+COLUMNS = (
+    Column("engine", "Engine"),
+    Column("seconds", "Seconds", ".1f"),
+    Column("npmi", "NPMI", ".3f"),
+    Column("npmi_sd", "SD", ".3f"),
+    Column("c_v", "Cv", ".3f"),
+    Column("perplexity", "Perplexity", ".0f"),
+    Column("stability", "Stability", ".2f"),
+)
+
+
+def engines(folder: Path, corpus: Corpus) -> None:
+    """One fit at a time, so that the times are comparable."""
+    run = Run(folder)
+    model, sweep, k = run.settings.model, run.settings.sweep, run.topics.arrays.k
+    split = split_reviews(corpus.baseline.families, sweep.held_out, sweep.max_reviews, model.seed)
+    split = split.among(corpus.baseline.in_corpus)
+    tokens = corpus.tokens.take(split.fitted)
+    recipes = [
+        recipe_for(model.model_copy(update={"engine": engine}), None, k, seed)
+        for engine in get_args(Engine)
+        for seed in seeds_from(model.seed, sweep.seeds)
+    ]
+    fits, seconds = [], []
+    with progress("fitting", len(recipes)) as advance:
+        for recipe in recipes:
+            start = time.perf_counter()
+            fits.append(fit(tokens, np.zeros(tokens.n_reviews, int), recipe, progress=advance))
+            seconds.append(time.perf_counter() - start)
+    scores = score_fits(fits, corpus.tokens.take(split.rows), corpus.tokens.take(split.held_out))
+    scores = scores.assign(engine=[each.engine for each in fits], seconds=seconds)
+    frame = summarise_seeds(scores, fits, "engine").join(
+        scores.groupby("engine")["seconds"].median(), on="engine"
+    )
+    note = (
+        f"Means over {sweep.seeds} seeds, fitted on {len(split.fitted):,} reviews; perplexity on "
+        f"{len(split.held_out):,} held-out ones. Seconds are the median for one fit on this computer."
+    )
+    save_check(run.topics, Table("engines", f"The engines compared at K = {k}", frame, COLUMNS, note), frame)

@@ -1,0 +1,35 @@
+"""`infer`: score new reviews with a finished run."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pipeline.analysis.final import shares_table
+from pipeline.commands.checks import save_beside_others
+from pipeline.commands.notebook import Run
+from pipeline.config.schema import InputSettings
+from pipeline.errors import UserError
+from pipeline.models.infer import infer_shares
+from pipeline.report.exhibits import Table
+from pipeline.report.tables import table_csv
+from pipeline.reviews.read import read_reviews
+from pipeline.terminal import say
+from pipeline.text.lexicon import encode, load_lexicon
+
+
+def infer(data: Path, folder: Path, settings: InputSettings, to: Path | None = None) -> None:
+    """Every review with a known word gets a row; repeats and subsets are not removed."""
+    run, reading = Run(folder), read_reviews(data, settings)
+    tokens = encode(reading.reviews, load_lexicon(folder))
+    rows = np.flatnonzero(tokens.lengths)
+    if not len(rows):
+        raise UserError(f"No review in {data} has a word of the run's vocabulary. Check it with `inspect`.")
+    left_out = reading.excluded | {"no word of the run's vocabulary": tokens.n_reviews - len(rows)}
+    say(f"Scored {len(rows):,} of {reading.rows_read:,} rows.")
+    for reason, count in left_out.items():
+        if count:
+            say(f"  Left out, {reason}: {count:,}")
+    for view in filter(None, (run.topics, run.factors)):
+        shares = shares_table(reading.reviews["id"].iloc[rows], infer_shares(view.arrays, tokens.take(rows)))
+        csv = table_csv(Table("shares", "", shares, ()), run.manifest["input"]["demo"])
+        save_beside_others(view, f"shares-{data.name.partition('.')[0]}", ".csv", csv, to)
