@@ -12,12 +12,12 @@ ARGS =
 PYTHON = $(firstword $(shell for p in python3.12 python3.11 python3; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done))
 
-# For the shell, with a leading ~/ as the home folder.
-quoted = '$(subst ','\'',$(subst ^^,,$(subst ^^~/,$(HOME)/,^^$(1))))'
+# A variable's text as one word for the shell, with a leading ~/ as the home folder.
+quoted = '$(subst ','\'',$(subst ^^,,$(subst ^^~/,$(HOME)/,^^$(value $(1)))))'
+given = $(if $(value $(1)),$(2) $(call quoted,$(1)))
 TOOL = .venv/bin/python -m pipeline
-WHICH = $(if $(RUN),--run $(call quoted,$(RUN)))
-CALL = $(if $(DATA),$(call quoted,$(DATA))) $(WHICH) $(foreach each,$(SET),--set $(call quoted,$(each))) \
-	$(if $(WORKERS),--workers $(WORKERS))
+WHICH = $(call given,RUN,--run)
+CALL = $(call given,DATA,) $(WHICH) $(call given,SET,--set) $(call given,WORKERS,--workers)
 OTHER_STAGES = ingest subset lemmatize filter vectorize describe findings analyse name project diagnostics \
 	figures report theory
 
@@ -42,10 +42,10 @@ data: venv
 	@$(TOOL) data
 
 robustness: venv ## Say which topics and effects survive other choices
-	@$(TOOL) robustness $(if $(RUN),$(call quoted,$(RUN)))
+	@$(TOOL) robustness $(call given,RUN,) $(call given,DATA,--data) $(call given,WORKERS,--workers)
 
 freeze: venv ## Keep the run as frozen/NAME: make freeze NAME=submitted
-	@$(TOOL) freeze $(if $(NAME),$(call quoted,$(NAME)),$(error Give it a name: make freeze NAME=submitted)) $(WHICH)
+	@$(TOOL) freeze $(or $(call given,NAME,),$(error Give it a name: make freeze NAME=submitted)) $(WHICH)
 
 clean: venv ## Delete what the pipeline wrote, in RUN or in every run
 	@$(TOOL) clean $(WHICH)
@@ -64,7 +64,7 @@ lint: venv-dev ## ruff, mypy and the import rules
 
 bench: venv ## Time the sampler beside its peers, on DATA or on generated reviews
 	.venv/bin/python -m pip install --quiet --no-build-isolation --editable ".[bench]"
-	.venv/bin/python -m benchmarks.training $(if $(DATA),$(call quoted,$(DATA))) $(ARGS)
+	.venv/bin/python -m benchmarks.training $(call given,DATA,) $(ARGS)
 
 LOCK = uv pip compile --quiet --universal --generate-hashes --python-version 3.11 --no-header --no-annotate
 lock: ## Rewrite the lock files from pyproject.toml; needs uv

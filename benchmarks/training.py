@@ -1,4 +1,4 @@
-"""Time to quality: the sampler beside its peers, on identical tokens, with one scorer. Run by `make bench`."""
+"""Time to quality: the sampler beside its peers, on identical tokens, with one scorer."""
 
 import time
 from collections.abc import Callable

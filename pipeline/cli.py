@@ -14,6 +14,7 @@ from pipeline.commands.run import clean_runs, default_folder, named_folder, reso
 from pipeline.commands.runs import run_folder
 from pipeline.config.load import load_settings
 from pipeline.errors import UserError
+from pipeline.runner.publish import locked
 from pipeline.runner.run import Runner
 from pipeline.stages.chain import STAGE_NAMES
 
@@ -72,7 +73,9 @@ def _labels(runner: Runner) -> None:
 def _engines(runner: Runner) -> None:
     from pipeline.commands.engines import engines
 
-    engines(runner.out, runner.value("vectorize"))
+    with locked(runner.out):
+        corpus = runner.value("vectorize")
+    engines(runner.out, corpus)
 
 
 app.command("run", help="Run every stage that is stale.")(_chain_command())
@@ -114,9 +117,7 @@ def infer(file: Path, name: RunOption = None, to: To = None, assignments: Set = 
     """Score new reviews with a finished run."""
     from pipeline.commands.infer import infer
 
-    if others := [each for each in assignments or () if not each.startswith("input.")]:
-        raise UserError(f"infer uses the run's own settings, so it takes only input.* ones, not {others[0]}.")
-    infer(file, _finished(name), load_settings(None, assignments or ()).input, to)
+    infer(file, _finished(name), assignments or (), to)
 
 
 @app.command()

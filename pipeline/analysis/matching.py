@@ -7,7 +7,7 @@ from pipeline.models.topic_model import TopicModel
 
 def cosines(a: TopicModel, b: TopicModel) -> np.ndarray:
     """(Ka, Kb) cosines between word distributions. A word that a model lacks has probability 0 in it."""
-    left, right = _unit_rows(a.topic_word), _unit_rows(b.topic_word)
+    left, right = _directions(a), _directions(b)
     if a.vocabulary != b.vocabulary:
         _, in_a, in_b = np.intersect1d(a.vocabulary, b.vocabulary, return_indices=True)
         left, right = left[:, in_a], right[:, in_b]
@@ -30,5 +30,7 @@ def matched_cosines(a: TopicModel, b: TopicModel) -> np.ndarray:
     return matched
 
 
-def _unit_rows(matrix: np.ndarray) -> np.ndarray:
-    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+def _directions(model: TopicModel) -> np.ndarray:
+    """An empty topic is like no other, though smoothing makes all empty ones the same."""
+    phi = model.topic_word
+    return phi / np.linalg.norm(phi, axis=1, keepdims=True) * (model.counts.sum(axis=1, keepdims=True) >= 0.5)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pipeline.analysis import coherence
+from pipeline.analysis.coherence import C_V_WINDOW, c_v, co_occurrence, npmi, umass
 from pipeline.analysis.matching import matched_cosines
 from pipeline.models.infer import review_counts
 from pipeline.models.topic_model import TopicModel
@@ -14,6 +14,7 @@ from pipeline.text.tokens import Tokens, owners_of
 SCORED_WORDS = 10
 DIVERSITY_WORDS = 25
 CAME_BACK_COSINE = 0.7
+TOKENS_AT_A_TIME = 5000
 MEASURES = ("npmi", "c_v", "umass", "perplexity", "exclusivity", "diversity")
 
 
@@ -24,12 +25,12 @@ def score_fits(models: Sequence[TopicModel], reference: Tokens, held_out: Tokens
     present = np.flatnonzero(np.bincount(reference.words))
     rng = np.random.default_rng(0)
     untrained = np.array([rng.choice(present, top.shape[1], len(present) < top.shape[1]) for _ in range(50)])
-    in_reviews = coherence.co_occurrence(reference, top)
-    c_v = coherence.c_v(coherence.co_occurrence(reference, np.vstack([top, untrained]), coherence.C_V_WINDOW))
+    in_reviews = co_occurrence(reference, top)
+    c_vs = c_v(co_occurrence(reference, np.vstack([top, untrained]), C_V_WINDOW))
     by_topic = {
-        "npmi": coherence.npmi(in_reviews),
-        "c_v": c_v[: len(top)],
-        "umass": coherence.umass(in_reviews),
+        "npmi": npmi(in_reviews),
+        "c_v": c_vs[: len(top)],
+        "umass": umass(in_reviews),
     }
     owners = np.repeat(np.arange(len(models)), [model.k for model in models])
     return (
@@ -42,7 +43,7 @@ def score_fits(models: Sequence[TopicModel], reference: Tokens, held_out: Tokens
             perplexity=[perplexity(model, held_out) for model in models],
             exclusivity=[exclusivity(model).mean() for model in models],
             diversity=[diversity(model) for model in models],
-            c_v_untrained=c_v[len(top) :].mean(),
+            c_v_untrained=c_vs[len(top) :].mean(),
         )
     )
 
@@ -61,7 +62,7 @@ def topic_quality(model: TopicModel, others: Sequence[TopicModel], reference: To
     return pd.DataFrame(
         {
             "topic": np.arange(1, model.k + 1),
-            "npmi": coherence.npmi(coherence.co_occurrence(reference, top_words(model))),
+            "npmi": npmi(co_occurrence(reference, top_words(model))),
             "exclusivity": exclusivity(model),
             "stability": matched.mean(axis=0) if others else np.nan,
             "came_back": (matched >= CAME_BACK_COSINE).sum(axis=0),
@@ -114,5 +115,9 @@ def perplexity(model: TopicModel, held_out: Tokens) -> float:
     theta = review_counts(model, held_out.where(seen)) + prior
     theta /= theta.sum(axis=1, keepdims=True)
     phi = np.ascontiguousarray(np.vstack([model.topic_word, model.product_word]).T)
-    likelihood = np.einsum("nk,nk->n", theta[reviews[~seen]], phi[held_out.words[~seen]])
-    return float(np.exp(-np.log(likelihood).mean()))
+    scored = np.flatnonzero(~seen)
+    log_likelihood = sum(
+        np.log(np.einsum("nk,nk->n", theta[reviews[part]], phi[held_out.words[part]])).sum()
+        for part in np.array_split(scored, len(scored) // TOKENS_AT_A_TIME + 1)
+    )
+    return float(np.exp(-log_likelihood / len(scored)))

@@ -53,7 +53,7 @@ def engines(folder: Path, corpus: Corpus) -> None:
         scores.groupby("engine")["seconds"].median(), on="engine"
     )
     note = (
-        f"Means over {sweep.seeds} seeds, fitted on {len(split.fitted):,} reviews; perplexity on "
+        f"Means over {sweep.seeds} seeds, fitted afresh on {len(split.fitted):,} reviews; perplexity on "
         f"{len(split.held_out):,} held-out ones. Seconds are the median for one fit on this computer."
     )
     save_check(run.topics, Table("engines", f"The engines compared at K = {k}", frame, COLUMNS, note), frame)

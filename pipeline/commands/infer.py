@@ -1,5 +1,6 @@
 """`infer`: score new reviews with a finished run."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from pipeline.analysis.final import shares_table
 from pipeline.commands.checks import save_beside_others
 from pipeline.commands.notebook import Run
-from pipeline.config.schema import InputSettings
+from pipeline.config.load import flatten, parse_assignment, settings_from
 from pipeline.errors import UserError
 from pipeline.models.infer import infer_shares
 from pipeline.report.exhibits import Table
@@ -17,9 +18,14 @@ from pipeline.terminal import say
 from pipeline.text.lexicon import encode, load_lexicon
 
 
-def infer(data: Path, folder: Path, settings: InputSettings, to: Path | None = None) -> None:
+def infer(data: Path, folder: Path, assignments: Sequence[str] = (), to: Path | None = None) -> None:
     """Every review with a known word gets a row; repeats and subsets are not removed."""
-    run, reading = Run(folder), read_reviews(data, settings)
+    run, changes = Run(folder), dict(map(parse_assignment, assignments))
+    if others := [name for name in changes if not name.startswith("input.")]:
+        raise UserError(f"infer uses the run's own settings, so it takes only input.* ones, not {others[0]}.")
+    reading = read_reviews(data, settings_from(flatten(run.manifest["settings"]) | changes).input)
+    for note in reading.notes:
+        say(note)
     tokens = encode(reading.reviews, load_lexicon(folder))
     rows = np.flatnonzero(tokens.lengths)
     if not len(rows):

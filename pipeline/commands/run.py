@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.commands.runs import CHECKS, LAST_CALL, OUTPUTS, read_manifest, sheet_path
-from pipeline.config.load import CONFIG, load_settings
+from pipeline.commands.runs import CHECKS, FROZEN, LAST_CALL, OUTPUTS, read_manifest, run_name, sheet_path
+from pipeline.config.load import CONFIG, load_settings, split_assignments
 from pipeline.config.schema import Settings
 from pipeline.errors import UserError
 from pipeline.runner.files import read_record, write_record
-from pipeline.runner.publish import MANIFEST, PRIVATE, clean
+from pipeline.runner.publish import MANIFEST, PRIVATE, clean, locked
 from pipeline.runner.run import Runner
-from pipeline.stages.chain import run_chain
+from pipeline.stages.chain import VIEWS, run_chain
 from pipeline.terminal import say
 
 RAW = Path("data") / "raw"
@@ -30,7 +30,7 @@ class Call:
     assignments: tuple[str, ...]
 
     def settings(self, workers: int | None = None) -> Settings:
-        named = CONFIG / f"{self.out.resolve().name}.toml"
+        named = CONFIG / f"{run_name(self.out)}.toml"
         overlay = self.config or (named if named.exists() else None)
         return load_settings(overlay, [*self.assignments, *([f"run.workers={workers}"] if workers else [])])
 
@@ -48,11 +48,16 @@ def resolve_call(
     A named run without a file means the file that it last read. A `follow_up` (any command but `run`) also
     keeps that call's settings, so that `make thesis` is about the model that `make` has just shown.
     """
-    named = named_folder(out, run)
-    folder = named or default_folder()
+    named, assignments = named_folder(out, run), split_assignments(assignments)
+    folder = named or (OUTPUTS / DEFAULT_RUN if data else default_folder())
     last = read_record(folder / LAST_CALL) if named or follow_up else {}
-    if last and follow_up and not (config or assignments):
-        config, assignments = last["config"] and Path(last["config"]), last["assignments"]
+    if last and follow_up:
+        given = {each.partition("=")[0] for each in assignments}
+        carried = [each for each in last["assignments"] if each.partition("=")[0] not in given]
+        if carried:
+            say(f"Going on with {' '.join(carried)}, as in this run's last call.")
+        config = config or (Path(last["config"]) if last["config"] else None)
+        assignments = [*carried, *assignments]
     if not data and last.get("data"):
         data = Path(last["data"])
     elif not data and named != OUTPUTS / DEMO_RUN and not (last and follow_up):
@@ -61,12 +66,15 @@ def resolve_call(
         raise UserError(f"There is no file {data}. Give the path of the reviews, as in `make DATA=my.csv`.")
     if folder.is_file():
         raise UserError(f"{folder} is a file. Give --out a folder.")
-    if (folder / MANIFEST).exists() and folder.resolve().parent.name == "frozen":
-        raise UserError(f"{folder} is a frozen run, which is never refitted. Use another folder.")
+    frozen = (folder / MANIFEST).exists() and folder.resolve().parent.name == FROZEN.name
+    if frozen or (run and (FROZEN / run).exists() and not folder.exists()):
+        raise UserError(f"{run or folder} is a frozen run, which is never refitted. Use another name.")
     return Call(data, named or OUTPUTS / (DEFAULT_RUN if data else DEMO_RUN), config, tuple(assignments))
 
 
 def named_folder(out: Path | None, run: str | None) -> Path | None:
+    if out and run:
+        raise UserError("Give --out or --run, not both.")
     if run and not re.fullmatch(r"\w[\w .-]*", run):
         raise UserError(f"{run!r} cannot name a run. Use letters, digits, - and _.")
     return out or (OUTPUTS / run if run else None)
@@ -82,11 +90,12 @@ def run(call: Call, targets: Sequence[str] = (), workers: int | None = None) -> 
     settings = call.settings(workers)
     if call.data is None:
         say(f"This is the demo: generated reviews, not real ones. Put your own file in {RAW}.")
-    sheets = {view: sheet_path(call.out, view) for view in ("topics", "factors")}
-    runner = run_chain(call.data, call.out, settings, sheets, targets)
     paths = {"data": call.data, "config": call.config}
     remembered = {name: path and str(path.absolute()) for name, path in paths.items()}
-    write_record(call.out / LAST_CALL, remembered | {"assignments": list(call.assignments)})
+    with locked(call.out):  # before the work, so that an interrupted call is the one that resumes
+        write_record(call.out / LAST_CALL, remembered | {"assignments": list(call.assignments)})
+    sheets = {view: sheet_path(call.out, view) for view in VIEWS}
+    runner = run_chain(call.data, call.out, settings, sheets, targets)
     if not runner.ran:
         say("Nothing to do: everything is up to date.")
     for note in runner.messages("notes"):

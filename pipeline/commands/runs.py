@@ -9,7 +9,7 @@ from pipeline.config.schema import Settings
 from pipeline.errors import UserError, did_you_mean
 from pipeline.runner.files import read_record
 from pipeline.runner.publish import MANIFEST, PRIVATE
-from pipeline.stages.chain import MANIFEST_VERSION
+from pipeline.stages.chain import MANIFEST_VERSION, VIEWS
 
 OUTPUTS = Path("outputs")
 FROZEN = Path("frozen")
@@ -20,11 +20,15 @@ LAST_CALL = Path(PRIVATE) / "call.json"
 def run_folder(name_or_path: str | Path) -> Path:
     """A finished run: a folder, or a name under outputs/ or frozen/."""
     places = [Path(name_or_path), OUTPUTS / name_or_path, FROZEN / name_or_path]
+    if all((folder / MANIFEST).is_file() for folder in places[1:]) and places[1] != places[2]:
+        raise UserError(f"There is both {places[1]} and {places[2]}. Give one of those paths.")
     for folder in places:
         if (folder / MANIFEST).is_file() and not read_manifest(folder)["pending"]:
             return folder
         if (folder / PRIVATE).is_dir():
-            raise UserError(f"The run in {folder} is not finished. Run `make` to finish it.")
+            raise UserError(
+                f"The run in {folder} is not finished. Finish it with `review-topics run --out {folder}`."
+            )
     known = [path.parent.name for root in (OUTPUTS, FROZEN) for path in root.glob(f"*/{MANIFEST}")]
     hint = did_you_mean(str(name_or_path), known) or " Run `make` first."
     raise UserError(f"There is no run {name_or_path}, as a folder or under outputs/ or frozen/.{hint}")
@@ -48,11 +52,18 @@ def settings_of(folder: Path) -> Settings:
 
 def views_of(folder: Path) -> tuple[str, ...]:
     outputs = read_manifest(folder)["outputs"]
-    return tuple(view for view in ("topics", "factors") if f"{view}/model.npz" in outputs)
+    return tuple(view for view in VIEWS if f"{view}/model.npz" in outputs)
+
+
+def run_name(folder: Path) -> str:
+    """What the run's files in config/ are called. coffee/results and tea/results must not share them."""
+    folder = folder.resolve()
+    at_home = folder.parent in (Path.cwd(), OUTPUTS.resolve())
+    return folder.name if at_home else f"{folder.parent.name}-{folder.name}"
 
 
 def sheet_path(folder: Path, view: str) -> Path:
-    return CONFIG / "labels" / f"{folder.resolve().name}-{view}.csv"
+    return CONFIG / "labels" / f"{run_name(folder)}-{view}.csv"
 
 
 def last_input(folder: Path) -> Path | None:

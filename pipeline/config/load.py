@@ -28,7 +28,7 @@ def load_settings(overlay: Path | None = None, assignments: Iterable[str] = ()) 
     values = _read_toml(local) if local.exists() else {}
     if overlay:
         values |= _read_toml(overlay)
-    values |= dict(map(_parse_assignment, assignments))
+    values |= dict(map(parse_assignment, assignments))
     checked = flatten(settings_from(values).model_dump())
     for name in WORD_LISTS:
         checked[name] += _read_word_list(CONFIG / f"{name.split('.')[1]}.txt")
@@ -46,6 +46,12 @@ def settings_from(values: Mapping[str, Any]) -> Settings:
         return Settings.model_validate(sections)
     except ValidationError as error:
         raise UserError(_explain(error)) from None
+
+
+def split_assignments(given: Iterable[str]) -> list[str]:
+    """make passes all of SET as one, such as "sweep.grid=[5, 10] model.seed=2"."""
+    parts = (part for each in given for part in re.split(r"\s+(?=[\w.]+\.\w+\s*=)", each.strip()))
+    return [re.sub(r"\s*=\s*", "=", part, count=1) for part in parts]
 
 
 def flatten(sections: Mapping[str, Any]) -> Values:
@@ -97,7 +103,7 @@ def _read_word_list(path: Path) -> tuple[str, ...]:
     return tuple(filter(None, lines))
 
 
-def _parse_assignment(assignment: str) -> tuple[str, Any]:
+def parse_assignment(assignment: str) -> tuple[str, Any]:
     name, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise UserError(f"--set needs name=value, as in model.k=20, not {assignment!r}.")

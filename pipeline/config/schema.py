@@ -9,11 +9,11 @@ MAX_TOPICS = 500
 
 
 def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    return value if isinstance(value, list | tuple) else [value] if value else []
 
 
 def _iso_date(value: Any) -> str:
-    return value and date.fromisoformat(str(value)).isoformat()
+    return date.fromisoformat(str(value)).isoformat() if value else ""
 
 
 OneOrMany = BeforeValidator(_as_list)

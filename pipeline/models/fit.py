@@ -25,7 +25,7 @@ def fit(
         model = fit_stock(tokens, recipe, begin, progress)
     else:
         model, review_topic = sample(tokens, families, recipe, begin, progress)
-        if recipe.engine == "hybrid":
+        if review_topic is not None:
             model = refine(model, tokens.bag_of_words(), review_topic + model.alpha, recipe.passes)
     check_no_word_lost(model, tokens)
     return model

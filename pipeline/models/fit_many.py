@@ -15,7 +15,7 @@ from pipeline.models.topic_model import TopicModel
 from pipeline.runner.code import code_hash
 from pipeline.runner.files import value_hash
 from pipeline.runner.stage import Job
-from pipeline.runner.store import forget_oldest, recall, remember
+from pipeline.runner.store import DIGITS, forget_oldest, recall, remember
 from pipeline.terminal import progress, say
 from pipeline.text.tokens import Tokens
 
@@ -28,14 +28,14 @@ def fit_many(
     begins: Sequence[TopicModel] = (),
 ) -> list[TopicModel]:
     """A model for each recipe, fresh or from its `begins`. Where and when a fit runs cannot change it."""
-    folder = job.cache / "fits" / job.view
+    folder = job.cache / "fits" / (f"{job.view}-continued" if begins else job.view)
     begin_of = {recipe: begin.over(tokens.vocabulary) for recipe, begin in zip(recipes, begins, strict=False)}
     data = _hash(
         np.array(tokens.vocabulary), tokens.words, tokens.sentence_offsets, tokens.review_offsets, families
     )
     starts = {recipe: _hash(begin.counts, begin.product_counts) for recipe, begin in begin_of.items()}
     code = [code_hash(__name__), job.platform]
-    keys = {recipe: value_hash([data, repr(recipe), starts.get(recipe), code]) for recipe in recipes}
+    keys = {recipe: value_hash([data, repr(recipe), starts.get(recipe), code])[:DIGITS] for recipe in recipes}
     models = {recipe: recall(folder, key) for recipe, key in keys.items()}
     missing = sorted((recipe for recipe in keys if not models[recipe]), key=lambda recipe: -recipe.k)
     if missing:

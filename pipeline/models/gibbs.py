@@ -23,8 +23,8 @@ AVERAGED = 0.6  # the later part of the chain at K topics
 
 def sample(
     tokens: Tokens, families: np.ndarray, recipe: Recipe, begin: TopicModel | None, progress: Progress
-) -> tuple[TopicModel, np.ndarray]:
-    """The model, and the last sweep's (U, K) counts of each unit's topics."""
+) -> tuple[TopicModel, np.ndarray | None]:
+    """The model and, if EM is to follow, the last sweep's (D, K) counts of each review's topics."""
     rng = np.random.default_rng([recipe.seed, recipe.k])
     two_level = recipe.product_topics > 0
     offsets = tokens.sentence_offsets if two_level else tokens.token_offsets
@@ -62,7 +62,7 @@ def sample(
         product_prior=recipe.product_prior,
         joint_trace=np.array(trace),
     )
-    return model, state.unit_topic[np.argsort(layout.unit_order), : recipe.k]
+    return model, state.unit_topic[np.argsort(layout.unit_order), : recipe.k] if recipe.passes else None
 
 
 def _from_scratch(
@@ -79,6 +79,7 @@ def _from_scratch(
         for _ in range(_steps(recipe, part)):
             priors = _step(state, layout, priors, recipe)
         topics, alpha = starts.merged(state, priors, k)
+        del state  # before the next is made
         priors = replace(priors, alpha=np.full(k, recipe.alpha) if recipe.alpha else alpha)
     return topics, priors
 

@@ -115,14 +115,14 @@ def advance(state: State, priors: Priors, sweeps: int) -> None:
 
 
 def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
-    """A few steps of Minka's fixed point (Estimating a Dirichlet distribution, eq. 55)."""
+    """For LDA: a few steps of Minka's fixed point (Estimating a Dirichlet distribution, eq. 55)."""
     units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[: len(priors.alpha)]
     units_of_length = np.bincount(layout.unit_lengths)
     seen = np.flatnonzero(units_with.any(axis=0) | (units_of_length > 0))
     units_with, units_of_length = units_with[:, seen], units_of_length[seen]
     alpha = priors.alpha
     for _ in range(5):
-        total = alpha.sum() + priors.switch
+        total = alpha.sum()
         above = (units_with * (digamma(alpha[:, None] + seen) - digamma(alpha[:, None]))).sum(axis=1)
         below = (units_of_length * (digamma(total + seen) - digamma(total))).sum()
         alpha = np.maximum(alpha * above / below, SMALLEST_ALPHA)
@@ -131,10 +131,12 @@ def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
 
 def log_joint(state: State, layout: Layout, priors: Priors) -> float:
     """log P(W, Z), with every Dirichlet integrated out: a Dirichlet-multinomial for each row of counts."""
-    k = len(priors.alpha)
-    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[:k]
-    rising = gammaln(priors.alpha[:, None] + np.arange(units_with.shape[1])) - gammaln(priors.alpha[:, None])
-    total = (units_with * rising).sum() - _log_rising(layout.unit_lengths, priors.alpha.sum() + priors.switch)
+    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[: len(priors.alpha)]
+    topics, counts = np.nonzero(units_with)
+    total = units_with[topics, counts] @ (
+        gammaln(priors.alpha[topics] + counts) - gammaln(priors.alpha[topics])
+    )
+    total -= _log_rising(layout.unit_lengths, priors.alpha.sum() + priors.switch)
     total += _log_rising(state.word_topic, priors.beta)
     total -= _log_rising(state.totals, layout.n_words * priors.beta)
     if priors.product_topics:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pipeline.runner.files import file_hash
 
+DIGITS = 20  # of a hash in a file's name; Windows limits the length of a path
 SPARE_BYTES = 256 * 2**20
 
 
@@ -18,12 +19,12 @@ def save_value(path: Path, value: Any) -> str:
         pickler = pickle.Pickler(file, protocol=5)
         pickler.fast = True  # no memo, so equal values give equal bytes whichever objects they share
         pickler.dump(value)
-    return str(file_hash(path))
+    return str(file_hash(path))[:DIGITS]
 
 
 def load_value(path: Path, checksum: str) -> Any:
     """Raises LookupError if the file is missing or damaged."""
-    if file_hash(path) != checksum:
+    if str(file_hash(path))[:DIGITS] != checksum:
         raise LookupError(path)
     with path.open("rb") as file:
         return pickle.load(file)

@@ -3,20 +3,22 @@
 import io
 import platform
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout, suppress
 from functools import cache
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from pipeline.config.schema import Settings
+from pipeline.config.schema import Settings, TextSettings
+from pipeline.runner.files import file_hash
 from pipeline.runner.publish import PRIVATE, locked
 from pipeline.runner.run import Runner
 from pipeline.runner.stage import Stage
 from pipeline.terminal import logging_to
 
 MANIFEST_VERSION = 1
+VIEWS = ("topics", "factors")
 
 STAGE_NAMES = (
     "ingest", "subset", "lemmatize", "filter", "vectorize", "describe", "sweep", "train", "findings",
@@ -39,11 +41,11 @@ def run_chain(
     quiet: bool = False,
 ) -> Runner:
     """Bring `out` up to date for `data` (None: the demo), as far as the `targets` (none: all the way)."""
-    views = ("topics", "factors") if settings.factors.enabled else ("topics",)
+    views = VIEWS if settings.factors.enabled else VIEWS[:1]
     inputs: dict[str, Any] = dict(settings)
     inputs |= {f"{name}.{key}": value for name, section in settings for key, value in section}
     inputs |= {"data": data, "demo": data is None, "versions": versions(), "processor": processor()}
-    inputs |= {"sheet": None, "factors:topics": None}
+    inputs |= {"sheet": None, "factors:topics": None, "tagger": _tagger_version(settings.text)}
     inputs |= {f"sheet:{view}": path for view, path in (sheets or {}).items() if path.exists()}
     silence = redirect_stdout(io.StringIO()) if quiet else nullcontext()
     with locked(out), logging_to(out / PRIVATE / "run.log"), silence:
@@ -65,6 +67,16 @@ def processor() -> str:
     return f"{platform.machine()} {get_host_cpu_name()}"
 
 
+def _tagger_version(text: TextSettings) -> dict[str, str]:
+    """Of the spaCy model, without loading it. If there is none, the lemmatize stage says so."""
+    if text.lemmatizer == "spacy":
+        with suppress(PackageNotFoundError, ValueError):
+            return {
+                "spacy model": file_hash(Path(text.spacy_model, "meta.json")) or version(text.spacy_model)
+            }
+    return {}
+
+
 def _stages() -> list[Stage]:
     modules = {name: import_module(f"pipeline.stages.{name}") for name in STAGE_NAMES}
     return [
@@ -84,7 +96,7 @@ def _manifest(runner: Runner, data: Path | None, settings: Settings, outputs: di
             "demo": data is None,
         },
         "settings": settings.model_dump(exclude={"run"}),
-        "versions": versions(),
+        "versions": versions() | runner.inputs["tagger"],
         "processor": processor(),
         # LdaMulticore's result depends on the order in which its workers happen to finish.
         "reproducible": settings.model.engine != "gensim-multicore",

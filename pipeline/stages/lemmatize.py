@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 @stage(
     needs=[subset],
-    reads=["text.lemmatizer", "text.spacy_model", "text.parts_of_speech", "text.include_title"],
+    reads=["tagger", "text.lemmatizer", "text.spacy_model", "text.parts_of_speech", "text.include_title"],
 )
-def lemmatize(job: Job, reading: Reading, *settings: Any) -> Stream:
+def lemmatize(job: Job, reading: Reading, _tagger_version: dict[str, str], *settings: Any) -> Stream:
     """Split the reviews into sentences and words, and find each word's lemma."""
     from pipeline.text.english import load_english
     from pipeline.text.lemmas import Reader, lemmatize_reviews

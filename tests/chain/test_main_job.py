@@ -77,6 +77,7 @@ def test_later_commands_keep_to_the_last_call_and_old_outputs_do_not_linger(smal
     out = tmp_path / "outputs/default"
     assert not (out / "factors").exists() and not list(out.rglob("sweep.*"))
     assert "Nothing to do" in tool("thesis", cwd=tmp_path)
+    assert "sweep:" not in tool("thesis", "--set=report.top_words=5 report.hide=[tea, cup]", cwd=tmp_path)
     assert json.loads((out / "manifest.json").read_text())["settings"]["model"]["k"] == 4
 
 

@@ -113,9 +113,9 @@ def test_planted_topics_and_their_alpha_come_back():
 def test_a_processor_without_wide_vectors_draws_the_same_topics(tmp_path):
     script = (
         "from tests.models.corpora import *; from pipeline.models.fit import fit, Recipe;"
-        "t = planted()[0]; m = fit(t, own_families(t) // 5, Recipe('two-level', 20, 1, .1, .05, 20, 0, 20, 1, .1));"
-        "print(m.counts.tolist())"
-    )  # fmt: skip  # noqa: E501
+        "tokens, recipe = planted()[0], Recipe('two-level', 20, 1, .1, .05, 20, 0, 20, 1, .1);"
+        "print(fit(tokens, own_families(tokens) // 5, recipe).counts.tolist())"
+    )
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     outputs = [
         subprocess.run([sys.executable, "-c", script], env=os.environ | env, capture_output=True, check=True)
