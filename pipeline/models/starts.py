@@ -10,9 +10,6 @@ from pipeline.models.kernels.gibbs import State, overlaps
 from pipeline.models.sampler import Layout, Priors
 from pipeline.models.topic_model import TopicModel
 
-# Reviews are short, so their evidence for a merger is noisier than that of the words.
-WEIGHT_OF_UNITS = 0.5
-
 
 def spare_topics(k: int) -> int:
     """How many topics a fresh chain starts with. Starting with too many, it misses none by chance."""
@@ -22,7 +19,7 @@ def spare_topics(k: int) -> int:
 def merged(state: State, priors: Priors, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The tokens' topics and alpha after joining pairs of topics, the likeliest first, to leave `k`."""
     n = len(priors.alpha)
-    gain = overlaps(state.word_topic, n) + WEIGHT_OF_UNITS * overlaps(state.unit_topic, n)
+    gain = overlaps(state.word_topic, n) + overlaps(state.unit_topic, n)
     sizes = state.totals[:n] + 1e-9  # a spare topic may be empty
     both = sizes[:, None] + sizes
     gain -= xlogy(both, both) - xlogy(sizes, sizes) - xlogy(sizes, sizes)[:, None]
