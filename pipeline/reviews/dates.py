@@ -38,6 +38,11 @@ def parse_dates(cells: pd.Series, order: str) -> pd.Series:
     return by_cell.reindex(cells).set_axis(cells.index)
 
 
+def only_years(dates: pd.Series) -> bool:
+    """A year alone is read as its first day. `dates` has no missing value."""
+    return bool(dates.dt.is_year_start.all())
+
+
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     """A number's size tells what it is: a year, an Excel day, 20210503, or Unix time in some unit."""
     seconds = (numbers - EXCEL_DAY_OF_1970).where(numbers < 1e5) * SECONDS_A_DAY

@@ -20,12 +20,12 @@ def plain_text(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """Tags become line breaks, entities are decoded and links dropped."""
     if isinstance(texts, pa.ChunkedArray):
         return pa.chunked_array([plain_text(chunk) for chunk in texts.chunks], texts.type)
-    texts = pc.replace_substring_regex(_decode_entities(texts), TAG, "\n")
+    texts = pc.replace_substring_regex(decode_entities(texts), TAG, "\n")
     texts = pc.replace_substring_regex(texts, AMAZON_LINK, r"\1")
     return pc.replace_substring_regex(texts, LINK, "")
 
 
-def _decode_entities(texts: pa.Array) -> pa.Array:
+def decode_entities(texts: pa.Array) -> pa.Array:
     coded = pc.fill_null(pc.match_substring_regex(texts, ENTITY), False)
     # Twice, for the "&amp;quot;" of text that was escaped twice.
     decoded = [html.unescape(html.unescape(text)) for text in texts.filter(coded).to_pylist()]

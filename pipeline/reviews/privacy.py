@@ -5,16 +5,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.reviews.cells import TEXT
+from pipeline.reviews.markup import decode_entities
 
 EMAIL = r"[\pL\d._%+-]+@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}"
+DASH = r"\p{Zs}?[\p{Pd}−]\p{Zs}?"  # any dash, and any space, no-break ones too
+GAP = rf"(?:\p{{Zs}}|{DASH})"
+GAP_OR_DOT = rf"(?:{GAP}|\.)"
 PHONES = (
-    r"\+[1-9](?:[ .()-]{0,2}\d){8,14}\b",
-    r"(?:\b1[ .-]?)?\([2-9]\d\d\)[ .-]?\d{3}[ .-]?\d{4}\b",
-    r"\b(?:1[ .-]?)?[2-9]\d\d[ ./-]\d{3}[ .-]\d{4}\b",
-    r"\b0[1-9]\d{1,3}[ -]\d{3,4}[ -]?\d{3,4}\b",
+    rf"\+[1-9](?:(?:{GAP_OR_DOT}|[()]){{0,2}}\d){{8,14}}\b",
+    rf"(?:\b1{GAP_OR_DOT}?)?\([2-9]\d\d\){GAP_OR_DOT}?\d{{3}}{GAP_OR_DOT}?\d{{4}}\b",
+    rf"\b(?:1{GAP_OR_DOT}?)?[2-9]\d\d(?:{GAP_OR_DOT}|/)\d{{3}}{GAP_OR_DOT}\d{{4}}\b",
+    rf"\b0[1-9]\d{{1,3}}{GAP}\d{{3,4}}{GAP}?\d{{3,4}}\b",
 )
 # Without such a word, a plain run of digits is as likely a bar code, and 250-1000 a range.
-ANNOUNCED_PHONE = r"(?i)(\b(?:call|phone|tel|telephone|whatsapp)\b[a-z .:#]{0,20})(?:\d{10,11}|\d{3}-\d{4})\b"
+ANNOUNCERS = r"call|phone|tel|telephone|whatsapp|text|sms|cell|mobile|(?:my|our|his|her|their)\p{Zs}number"
+ANNOUNCED_PHONE = (
+    rf"(?i)(\b(?:{ANNOUNCERS})\b[a-z\p{{Zs}}.:#'’]{{0,20}})(?:\d{{10,11}}|\d{{3}}{DASH}\d{{4}})\b"
+)
 # The masks have no letters, so they cannot become a topic's words.
 EMAIL_MASK, PHONE_MASK = "***@***", "***-****"
 
@@ -32,8 +39,12 @@ def number_names(names: pd.Series) -> pd.Series:
 
 
 def _mask(texts: pa.Array) -> pa.Array:
-    suspect = pc.fill_null(pc.match_substring_regex(texts, r"@|\d\d\d|\+\d"), False)
-    masked = pc.replace_substring_regex(texts.filter(suspect), EMAIL, EMAIL_MASK)
+    """Quotes are shown with their entities decoded, so that is how a text is searched."""
+    decoded = decode_entities(texts)
+    suspect = pc.fill_null(pc.match_substring_regex(decoded, r"@|\d\d\d|\+\d"), False)
+    decoded = decoded.filter(suspect)
+    masked = pc.replace_substring_regex(decoded, EMAIL, EMAIL_MASK)
     masked = pc.replace_substring_regex(masked, "|".join(PHONES), PHONE_MASK)
     masked = pc.replace_substring_regex(masked, ANNOUNCED_PHONE, rf"\1{PHONE_MASK}")
+    masked = pc.if_else(pc.equal(masked, decoded), texts.filter(suspect), masked)
     return pc.replace_with_mask(texts, suspect, masked)

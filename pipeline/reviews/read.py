@@ -13,7 +13,7 @@ from pipeline.config.schema import InputSettings
 from pipeline.errors import UserError
 from pipeline.reviews.cells import Cells
 from pipeline.reviews.columns import find_columns, find_layout
-from pipeline.reviews.dates import parse_dates
+from pipeline.reviews.dates import only_years, parse_dates
 from pipeline.reviews.formats import read_cells
 from pipeline.reviews.layouts import COLUMN_NAMES, NO_NAME, NO_VALUE, USER_IDS, plain_name
 from pipeline.reviews.limits import MAX_CELL, too_long
@@ -152,6 +152,8 @@ def _check_values(
         notes.append(
             f'A spreadsheet has rounded the times in "{columns["date"]}": they may be two months out.'
         )
+    if len(dates := reviews["date"].dropna()) and only_years(dates):
+        notes.append(f'"{columns["date"]}" gives only years, so a review counts from the start of its year.')
     too_many = (reviews["helpful_votes"] > reviews["total_votes"]).fillna(False).astype(bool)
     if too_many.any():
         reviews.loc[too_many, ["helpful_votes", "total_votes"]] = pd.NA

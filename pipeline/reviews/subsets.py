@@ -21,6 +21,7 @@ from pipeline.reviews.repeats import (
     repeated_long_text,
     seniority,
 )
+from pipeline.reviews.values import whole_stars
 
 NEEDED_COLUMNS = {"products": "product", "stars": "stars", "first_date": "date", "last_date": "date"}
 
@@ -36,9 +37,14 @@ def choose_reviews(reading: Reading, settings: SubsetSettings) -> Reading:
                 f"subset.{setting} is set, but {reading.source} gives no {column}. Clear that setting, "
                 f"or name the column in input.{column}_column."
             )
-    reading = replace(reading, notes=reading.notes + _unknown_products(reviews, settings))
+    notes = reading.notes + _unknown_products(reviews, settings)
     marked = reviews.join(fingerprints(reviews["text"])).assign(seniority=seniority(reviews))
-    reading = replace(reading, reviews=marked.assign(family=product_families(marked)))
+    if keywords := _keywords(settings):
+        mentions = _mentions(reviews["text"], keywords)
+        marked["has_keyword"] = mentions.any(axis=1)
+        if absent := ", ".join(mentions.columns[~mentions.any()]):
+            notes += (f"subset.keywords names words that no review mentions: {absent}.",)
+    reading = replace(reading, reviews=marked.assign(family=product_families(marked)), notes=notes)
     for reason, drops in _rules(settings):
         before = len(reading.reviews)
         reading = reading.without(drops(reading.reviews), reason)
@@ -63,7 +69,7 @@ def _rules(settings: SubsetSettings) -> Iterator[Rule]:
             lambda reviews: near_copies(reviews["text"], reviews["seniority"].to_numpy()) >= 0,
         )
     if settings.stars:
-        yield "Not a chosen star rating", lambda reviews: ~np.floor(reviews["stars"]).isin(settings.stars)
+        yield "Not a chosen star rating", lambda reviews: ~whole_stars(reviews["stars"]).isin(settings.stars)
     if settings.first_date or settings.last_date:
         yield "No date", lambda reviews: reviews["date"].isna()
     if settings.first_date:
@@ -73,8 +79,8 @@ def _rules(settings: SubsetSettings) -> Iterator[Rule]:
             f"Written after {settings.last_date}",
             lambda reviews: reviews["date"].dt.normalize() > settings.last_date,
         )
-    if any(keyword.strip() for keyword in settings.keywords):
-        yield "No chosen keyword", lambda reviews: ~_mentions(reviews["text"], settings.keywords)
+    if _keywords(settings):
+        yield "No chosen keyword", lambda reviews: ~reviews["has_keyword"]
     if settings.min_words:
         yield (
             f"Fewer than {settings.min_words:,} words",
@@ -101,14 +107,28 @@ def _unknown_products(reviews: pd.DataFrame, settings: SubsetSettings) -> tuple[
     return (f"subset.products names products that have no review: {', '.join(unknown)}.",) if unknown else ()
 
 
-def _mentions(texts: pd.Series, keywords: tuple[str, ...]) -> np.ndarray:
-    """Whole words, in the singular or the plural; a space or a hyphen stands for either, or for none."""
-    typed = [part.strip().lower() for keyword in keywords for part in keyword.split(",") if part.strip()]
-    forms = [
-        r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", form))) for each in typed for form in _forms(each)
+def _keywords(settings: SubsetSettings) -> list[str]:
+    return [part.strip().lower() for each in settings.keywords for part in each.split(",") if part.strip()]
+
+
+def _mentions(texts: pd.Series, keywords: list[str]) -> pd.DataFrame:
+    """A column for each keyword: whether each text mentions it, with or without accents."""
+    patterns = dict(zip(keywords, map(_pattern, _unaccented(pa.array(keywords)).to_pylist()), strict=True))
+    parts = [
+        pd.DataFrame({word: pc.match_substring_regex(batch, pattern) for word, pattern in patterns.items()})
+        for batch in map(_unaccented, plain_batches(texts))
     ]
-    pattern = rf"(?:^|[^\pL\pN])(?:{'|'.join(forms)})(?:$|[^\pL\pN])".replace("'", "['’]")
-    return np.concatenate([pc.match_substring_regex(batch, pattern) for batch in plain_batches(texts)])
+    return pd.concat(parts, ignore_index=True)
+
+
+def _unaccented(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKD"), r"([a-z])\p{Mn}+", r"\1")
+
+
+def _pattern(keyword: str) -> str:
+    """Whole words, in the singular or the plural; a space or a hyphen stands for either, or for none."""
+    forms = [r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", form))) for form in _forms(keyword)]
+    return rf"(?:^|[^\pL\pN])(?:{'|'.join(forms)})(?:$|[^\pL\pN])".replace("'", "['’]")
 
 
 def _forms(word: str) -> list[str]:
@@ -119,6 +139,11 @@ def _forms(word: str) -> list[str]:
         ("(?<=[^s])s$", ""),
         ("ies$", "y"),
         ("(?<=[sxzho])es$", ""),
+        # Named, or "cafe" would find "caves".
+        ("(l|lea|loa|hoo)f$", r"\1ves"),
+        ("(l|lea|loa|hoo)ves$", r"\1f"),
+        ("(kni|li|wi)fe$", r"\1ves"),
+        ("(kni|li|wi)ves$", r"\1fe"),
     ]
     return [word, *(re.sub(old, new, word) for old, new in endings)]
 

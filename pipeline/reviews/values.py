@@ -23,6 +23,11 @@ def parse_stars(cells: pd.Series) -> pd.Series:
     return stars.where(stars.between(1, 5))
 
 
+def whole_stars(stars: pd.Series) -> pd.Series:
+    """Half stars are rounded up, wherever reviews are chosen or grouped by stars."""
+    return np.floor(stars + 0.5)
+
+
 def parse_votes(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """The votes and, where a cell gives it ("3/4", "[3, 4]", "3 of 4 people"), the total."""
     if cells.dropna().str.fullmatch(r"\d+[.,]000").all():  # three decimals, not thousands

@@ -95,7 +95,8 @@ def shop(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "ids", "reason"),
     [
-        ({"stars": [1, 4]}, [1, 5], "Not a chosen star rating"),
+        ({"stars": [1, 4]}, [1], "Not a chosen star rating"),
+        ({"stars": [5]}, [3, 5], "Not a chosen star rating"),
         ({"first_date": "2010-01-01", "last_date": "2010-12-31"}, [1, 2], "No date"),
         ({"products": ["d"]}, [6], "Not a chosen product"),
         ({"keywords": ["COFFEE", "tea"]}, [1, 3], "No chosen keyword"),
@@ -108,6 +109,13 @@ def shop(tmp_path):
 def test_each_limit_is_counted(shop, settings, ids, reason):
     assert kept(shop, **settings) == ids
     assert reason in choose(shop, **settings).excluded
+
+
+def test_keywords_ignore_accents_know_ves_and_are_reported_if_absent(tmp_path):
+    reading = table(tmp_path, "text", ["Café"], ["caves"], ["tea leaves"], ["a knife"], ["creme"])
+    chosen = choose(reading, keywords=["cafe", "leaf", "knives", "crème, kale"])
+    assert chosen.reviews["id"].tolist() == [1, 3, 4, 5]
+    assert chosen.notes == ("subset.keywords names words that no review mentions: kale.",)
 
 
 def test_the_sample_is_seeded(tmp_path):

@@ -114,6 +114,21 @@ def test_contact_details_are_masked(tmp_path):
     assert (review["title"], review["text"]) == ("***@***", "Write to ***@***.")
 
 
+def test_entities_and_typography_do_not_hide_contact_details():
+    phones = ["415&nbsp;555&nbsp;0134", "415\xa0555\xa00134", "415–555–0134", "(415)\u202f555\u20110134"]
+    assert set(mask_contacts(cells(*phones))) == {"***-****"}
+    assert set(mask_contacts(cells("jane&#64;example.com", "jane&amp;#64;example.com"))) == {"***@***"}
+    for words in ("text me on", "My number is"):
+        assert mask_contacts(cells(f"{words} 4155550134"))[0] == f"{words} ***-****"
+    harmless = cells("M&amp;M, 250–1000 mg", "my order number is 4155550134", "texture 250-1000")
+    assert mask_contacts(harmless).equals(harmless)
+
+
+def test_a_column_of_years_gets_a_note(tmp_path):
+    assert "gives only years" in read(tmp_path, "date,text\n2011,a\n2012,b\n").notes[0]
+    assert read(tmp_path, "date,text\n2011-01-01,a\n2012-03-04,b\n").notes == ()
+
+
 @pytest.mark.parametrize(
     ("marked", "plain"),
     [
