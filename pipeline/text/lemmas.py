@@ -20,6 +20,7 @@ from pipeline.text.stream import (
     FUNCTION_WORD,
     MARKS,
     PART_OF_SPEECH,
+    PRAISE,
     REVIEW_END,
     SENTENCE_END,
     Stream,
@@ -73,7 +74,8 @@ def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
     """A function from a spelling, and perhaps what a tagger says of it, to a Word."""
     import simplemma
 
-    reasons = dict.fromkeys(english.filler, FILLER) | dict.fromkeys(english.function_words, FUNCTION_WORD)
+    lists = {PRAISE: english.praise, FILLER: english.filler, FUNCTION_WORD: english.function_words}
+    reasons = {word: reason for reason, words in lists.items() for word in words}
     simplemma_of = simplemma.Lemmatizer(cache_max_size=0).lemmatize
     if lemmatizer == "stem":
         from nltk.stem.snowball import EnglishStemmer

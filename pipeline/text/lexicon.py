@@ -61,6 +61,11 @@ class Lexicon:
         by_name = set(self.vocabulary).intersection(entry.lower() for entry in entries)
         return by_name | {fate.term for fate in self.fates if fate.key in keys and not fate.dropped}
 
+    def shown(self, hide: Iterable[str]) -> np.ndarray:
+        """(V,) the terms that the hide list leaves."""
+        hidden = self.find(hide)
+        return np.array([term not in hidden for term in self.vocabulary])
+
     def spans(self, text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
         """Where `terms` stand in a plain text, in any spelling that the run's reviews have."""
         wanted, forms = set(terms), list(scan(text))
@@ -86,7 +91,8 @@ def encode(reviews: pd.DataFrame, lexicon: Lexicon) -> Tokens:
     stream = apply_lists(join_entries(stream, lexicon.lists), lexicon.lists)
     stream = join_terms(stream, lexicon.phrases, lexicon.lists, lexicon.negation)
     term_of = {fate.lemma: fate.term for fate in lexicon.fates if fate.term}
-    terms = [term_of.get(word.lemma) or term_of.get(affirmed(word).lemma, "") for word in stream.words]
+    words = (word if word.lemma in term_of else affirmed(word) for word in stream.words)
+    terms = ["" if word.dropped else term_of.get(word.lemma, "") for word in words]
     return as_terms(stream.tokens(), terms, lexicon.vocabulary)
 
 

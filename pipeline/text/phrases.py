@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 import numpy as np
 import pandas as pd
 
-from pipeline.text.stream import FILLER, PUNCTUATION, Stream, Word, find_sequences, spaced
+from pipeline.text.stream import FILLER, PRAISE, PUNCTUATION, Stream, Word, find_sequences, spaced
 
 CONNECTORS = ("and", "for", "of", "to")  # one may stand inside a phrase: "value for money"
 NEGATORS = {"not": "not", "never": "not", "no": "no", "without": "no", "non": "non"}
@@ -27,9 +27,8 @@ def learn_phrases(stream: Stream, min_count: int, threshold: float) -> dict[Phra
     lemma_ids, lemmas = pd.factorize(np.array([word.lemma for word in stream.words], object))
     lemma_counts = np.bincount(lemma_ids, counts).astype(np.int64)
     content = stream.marked(lambda word: not word.dropped)
-    edge = (content | stream.marked(lambda word: word.dropped == FILLER)) & (lemma_counts >= min_count)[
-        lemma_ids
-    ]
+    edge = stream.marked(lambda word: word.dropped in ("", FILLER, PRAISE))
+    edge &= (lemma_counts >= min_count)[lemma_ids]
     connector = stream.marked(lambda word: word.spelling in CONNECTORS)
 
     model = Phrases(min_count=min_count, threshold=threshold, scoring="npmi", delimiter="\t")
@@ -58,28 +57,31 @@ def join_phrases(stream: Stream, phrases: Iterable[Phrase], renamed: Container[s
 
 
 def join_negations(stream: Stream, renamed: Container[str]) -> Stream:
-    """ "isn't very fresh" as "not fresh". A negator before a stop word negates nothing."""
+    """ "isn't very fresh" as "not fresh". Of the stop words, only praise can be negated."""
     negator = stream.marked(lambda word: _negation(word) and word.dropped)
     gap = stream.marked(lambda word: word.spelling in NEGATION_GAP and word.dropped)
     starts = np.flatnonzero(negator[stream.ids])
     ends = starts + 1
     for _ in range(MAX_GAP):
         ends += gap[stream.ids[ends]]
-    negates = stream.marked(lambda word: not word.dropped)[stream.ids[ends]]
+    negates = stream.marked(lambda word: word.dropped in ("", PRAISE))[stream.ids[ends]]
 
     def join(parts: list[Word]) -> Word:
         negation, word = _negation(parts[0]), parts[-1]
         names = (word.lemma, word.key, _as_written(word, renamed))
         lemma, key, shown = (f"{negation} {name}" for name in names)
-        return Word(spaced(parts, "spelling"), lemma, key, shown, negation=negation)
+        return Word(
+            spaced(parts, "spelling"), lemma, key, shown, negation=negation, dropped_alone=word.dropped
+        )
 
     return stream.joined(starts[negates], (ends - starts + 1)[negates], join)
 
 
 def affirmed(word: Word) -> Word:
-    """ "not fresh" as "fresh"."""
+    """ "not fresh" as "fresh"; "not good" as "good", which is dropped."""
     cut = len(word.negation) + 1 if word.negation else 0
-    return Word(word.spelling, word.lemma[cut:], word.key[cut:], word.shown[cut:], word.dropped)
+    dropped = word.dropped or word.dropped_alone
+    return Word(word.spelling, word.lemma[cut:], word.key[cut:], word.shown[cut:], dropped)
 
 
 def _as_written(word: Word, renamed: Container[str]) -> str:

@@ -13,10 +13,11 @@ import pandas as pd
 from pipeline.text.scan import END, PAUSE
 from pipeline.text.tokens import Tokens, offsets_of
 
-# Why a word is dropped. Of these, only filler may still be half of a phrase.
+# Why a word is dropped. Of these, only filler and praise may still be half of a phrase.
 PUNCTUATION = "it is punctuation or a number"
 FUNCTION_WORD = "it is on the built-in stop list (function words)"
 FILLER = "it is on the built-in stop list (filler)"
+PRAISE = "it is on the built-in stop list (bare praise)"
 PART_OF_SPEECH = "its part of speech is not in text.parts_of_speech"
 STOPPED = "it is on your stop list"
 
@@ -30,6 +31,7 @@ class Word(NamedTuple):
     shown: str  # a term takes the commonest of these as its name
     dropped: str = ""
     negation: str = ""  # "not" in "not fresh"; lemma, key and shown then start with it
+    dropped_alone: str = ""  # why it would be dropped without its negation
 
 
 # The first three words of every stream.

@@ -6,6 +6,7 @@ from gensim.models.phrases import Phrases
 from pipeline.config.load import settings_from
 from pipeline.errors import UserError
 from pipeline.text.lemmas import lemmatize_reviews, reader_of
+from pipeline.text.lexicon import encode
 from pipeline.text.phrases import CONNECTORS, learn_phrases
 from tests.text.corpora import ENGLISH, filtered, frame, review_terms, terms
 
@@ -53,6 +54,21 @@ def test_words_that_never_stood_together_make_no_phrase(text):
 
 def test_the_commoner_of_two_overlapping_phrases_wins():
     assert among_others("creamy peanut butter", "peanut butter")[0] == ["creamy", "peanut butter"]
+
+
+@pytest.mark.parametrize("lemmatizer", ["fast", "stem", "none"])
+def test_negated_praise_is_a_term_unless_it_is_rare(lemmatizer):
+    texts = ["not very good, good", "isn't good, not a thing", "didn't love, lovely", "lovely"]
+    result = filtered(texts, words_min_reviews=2, text_lemmatizer=lemmatizer)
+    expected = [["not good"], ["not good"], ["lovely"], ["lovely"]]
+    assert review_terms(result.tokens) == review_terms(encode(frame(texts), result.lexicon)) == expected
+
+
+def test_negated_praise_obeys_the_settings_and_lists():
+    text = "not good, didn't love, tea"
+    assert terms(text) == ["not good", "not love", "tea"]
+    assert terms(text, text_negation="drop") == terms(text, words_stop=["good", "not love"]) == ["tea"]
+    assert terms("good", words_keep=["good"]) == ["good"]
 
 
 def test_a_phrase_can_be_negated():

@@ -12,10 +12,11 @@ class English:
     lemmas: dict[str, str]  # a form -> its lemma, where the lemmatizer is wrong
     function_words: tuple[str, ...]
     filler: tuple[str, ...]
+    praise: tuple[str, ...] = ()  # a stored copy may have it among the filler
 
 
 def load_english() -> English:
-    return English(_table("spellings"), _table("lemmas"), _list("function_words"), _list("filler"))
+    return English(_table("spellings"), _table("lemmas"), *map(_list, ("function_words", "filler", "praise")))
 
 
 def _lines(name: str) -> list[str]:
