@@ -1,21 +1,24 @@
 """The data in numbers."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from pipeline.analysis.results import Description
+from pipeline.reviews.dates import only_years
+from pipeline.reviews.values import whole_stars
 
 if TYPE_CHECKING:
     from pipeline.reviews.reading import Reading
     from pipeline.text.tokens import Tokens
 
 
-def describe_data(reading: "Reading", tokens: "Tokens") -> Description:
+def describe_data(reading: "Reading", tokens: "Tokens", hidden: Iterable[str] = ()) -> Description:
     reviews = reading.reviews
     dates, stars = reviews["date"].dropna(), reviews["stars"].dropna()
     star_counts = whole_stars(stars).astype(int).value_counts().sort_index()
+    precision = "%Y" if len(dates) and only_years(dates) else "%Y-%m-%d"
     return Description(
         source=reading.source,
         layout=reading.layout,
@@ -27,13 +30,9 @@ def describe_data(reading: "Reading", tokens: "Tokens") -> Description:
         n_words=len(tokens.vocabulary),
         n_products=reviews["product"].nunique() or None,
         n_users=reviews["user"].nunique() or None,
-        first_date=dates.min().date().isoformat() if len(dates) else None,
-        last_date=dates.max().date().isoformat() if len(dates) else None,
+        first_date=dates.min().strftime(precision) if len(dates) else None,
+        last_date=dates.max().strftime(precision) if len(dates) else None,
         mean_stars=float(stars.mean()) if len(stars) else None,
         stars=star_counts.reset_index(name="reviews") if len(stars) else None,
+        hidden=tuple(sorted(hidden)),
     )
-
-
-def whole_stars(stars: pd.Series) -> pd.Series:
-    """Half stars are rounded up, where reviews are grouped by stars."""
-    return np.floor(stars + 0.5)

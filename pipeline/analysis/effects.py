@@ -66,7 +66,7 @@ def _votes(study: Study) -> tuple[Study, Outcome]:
     if not (helpful > 0).any():
         raise UnsupportedError("no review has a helpful vote")
     if total.notna().any():
-        study = study.where(total > 0, "that nobody voted on")
+        study = study.where(total != 0, "that nobody voted on")
         study = study.where((helpful <= total)[study.facts.index], "whose votes are missing or impossible")
         method = "Binomial regression of helpful votes out of all votes"
         return study, Outcome(
@@ -77,6 +77,9 @@ def _votes(study: Study) -> tuple[Study, Outcome]:
         unit = "percentage points in the chance of two or more helpful votes"
         return study, Outcome((helpful >= 2).astype(float), Binomial(), method, unit)
     method = "The file has no total of votes: Poisson regression of the number of helpful votes"
+    if helpful.isna().any() and not (helpful == 0).any():  # scraped pages say nothing when nobody voted
+        helpful = helpful.fillna(0)
+        method += " (the file never gives 0, so a blank counts as 0)"
     study = study.where(helpful.notna(), "without a count of votes")
     return study, Outcome(helpful, Poisson(), method, "percent more helpful votes")
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pipeline.analysis.topic_words import top_ids
+from pipeline.analysis.ranking import top_ids
 from pipeline.models.topic_model import TopicModel
 
 TOP = 10
@@ -24,7 +24,7 @@ VERDICT_WORD = re.compile(
     re.VERBOSE,
 )
 VERDICT_RULE = (
-    f'Words of praise or blame, such as "great" or "waste", flag a row when they are {VERDICT_COUNT} of its '
+    f'Words of praise or blame, such as "best" or "waste", flag a row when they are {VERDICT_COUNT} of its '
     f"{TOP} top words or hold {VERDICT_WEIGHT:.0%} of their weight."
 )
 

@@ -1,11 +1,12 @@
 """Word intrusion: can a reader spot the one word that was slipped in among a topic's top words?"""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
+from pipeline.analysis.ranking import top_ids
 from pipeline.errors import UserError
 from pipeline.models.topic_model import TopicModel
 
@@ -16,21 +17,20 @@ FOREIGN = 0.02  # and has at most this part of that probability in the topic it 
 
 
 def questions(
-    models: Sequence[TopicModel], hidden: Collection[str], rng: np.random.Generator
+    models: Sequence[TopicModel], shown: np.ndarray, rng: np.random.Generator
 ) -> list[list[list[str]]]:
-    """For each model and topic: its top words, then an intruder. The models share a vocabulary.
+    """For each model and topic: its top words, then an intruder. The models share the vocabulary of `shown`.
 
     A word met twice on a sheet would give itself away, so an intruder stands nowhere else on it for as long
     as unused words are left.
     """
     vocabulary = np.array(models[0].vocabulary)
-    shown = np.flatnonzero([word not in hidden for word in vocabulary])
-    ranks = [shown[np.argsort(-model.counts[:, shown], kind="stable")] for model in models]
+    ranks = [top_ids(model.counts, LEADING, shown) for model in models]
     used = np.zeros(len(vocabulary), bool)
     used[np.concatenate(ranks)[:, : CHOICES - 1]] = True
     sheet: list[list[list[str]]] = []
     for model, ranked in zip(models, ranks, strict=True):
-        leading = np.unique(ranked[:, :LEADING])
+        leading = np.unique(ranked)
         phi = model.topic_word[:, leading]
         sheet.append([])
         for own, foreign in zip(ranked[:, : CHOICES - 1], phi <= FOREIGN * phi.max(axis=0), strict=True):

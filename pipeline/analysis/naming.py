@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from pipeline.analysis.ranking import top_ids
 from pipeline.analysis.results import Names
 from pipeline.analysis.sheet import Row, Weights, folded
 from pipeline.errors import UserError
@@ -30,12 +31,10 @@ MIN_STILL_IN_VOCABULARY = 0.5
 
 
 def fingerprints(model: TopicModel) -> list[Weights]:
+    tokens = _tokens_per_million(model)
     return [
-        {
-            model.vocabulary[word]: int(row[word])
-            for word in np.argsort(-row, kind="stable")[:FINGERPRINT_WORDS]
-        }
-        for row in _tokens_per_million(model)
+        {model.vocabulary[word]: int(row[word]) for word in top}
+        for row, top in zip(tokens, top_ids(tokens, FINGERPRINT_WORDS), strict=True)
     ]
 
 
@@ -169,8 +168,9 @@ def _candidates(row: Row, score: np.ndarray, table: pd.DataFrame) -> str:
     settle = (
         "type the name in the right topic's row" if row.name else "mark the right topic, delete the old row"
     )
+    words = ", ".join((row.words or row.provisional).split(", ")[:5])  # the fingerprint has hidden ones
     return (
-        f"{what} (given to {', '.join(list(row.weights)[:5])}) fits no one topic of this fit: its topic has "
+        f"{what} (given to {words}) fits no one topic of this fit: its topic has "
         f"split, merged or gone. Candidates: {'; '.join(nearest) or 'none'}. Run `make labels`, then "
         f"{settle}, or just delete its row at the end of the sheet."
     )

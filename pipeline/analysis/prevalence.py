@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, stdtrit
 
-from pipeline.analysis.description import whole_stars
 from pipeline.analysis.results import Finding
 from pipeline.analysis.study import Study, UnsupportedError
 from pipeline.analysis.uncertainty import clusters_of, errors_of_means
+from pipeline.reviews.values import whole_stars
 
 FEW_REVIEWS = 100
 MIN_CLUSTERS = 10  # fewer say next to nothing of the spread of a share that is mostly near zero

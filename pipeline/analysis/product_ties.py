@@ -17,10 +17,12 @@ def product_ties(held_out: Study, seed: int) -> tuple[pd.DataFrame, str]:
     table = pd.DataFrame({"topic": np.arange(1, study.k + 1)})
     families = by_family.ngroups
     if families < MIN_FAMILIES:
-        note = (
-            f"Ties to products are not available: they need {MIN_FAMILIES} held-out products with two or "
-            f"more reviews, and there are {families}."
+        cause = (
+            f"they need {MIN_FAMILIES} held-out products with two or more reviews, and there are {families}"
+            if len(held_out.all_shares)
+            else "the reviews could not be split by product, which takes many products and no dominant one"
         )
+        note = f"Ties to products are not available: {cause}."
         return table.assign(icc=np.nan, icc_low=np.nan, icc_high=np.nan), note
 
     sizes = by_family.size().to_numpy(float)[:, None]
@@ -29,9 +31,9 @@ def product_ties(held_out: Study, seed: int) -> tuple[pd.DataFrame, str]:
     low, high = np.quantile(_icc(draws.astype(float), *moments), [0.025, 0.975], axis=0)
     note = (
         f"The intraclass correlation (ICC) is 0 when reviews of one product are no more alike in a "
-        f"{study.noun}'s share than any others, and 1 when the product settles it. It is measured on "
-        f"{families:,} product families that the fit had not seen, with a 95% interval from {RESAMPLES:,} "
-        f"resamples of them. {study.account()}"
+        f"{study.noun}'s share than any others, and 1 when the product settles it. It comes from the fit "
+        f"that started the final one, and is measured on {families:,} product families which that fit had "
+        f"not seen, with a 95% interval from {RESAMPLES:,} resamples of them. {study.account()}"
     )
     return table.assign(icc=_icc(np.ones((1, families)), *moments)[0], icc_low=low, icc_high=high), note
 

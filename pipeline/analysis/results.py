@@ -54,10 +54,11 @@ class Description:
     n_words: int
     n_products: int | None  # None, here and below, where the file lacks the column
     n_users: int | None
-    first_date: str | None  # ISO
+    first_date: str | None  # ISO; the year alone if the file gives only years
     last_date: str | None
     mean_stars: float | None
     stars: pd.DataFrame | None  # stars, reviews
+    hidden: tuple[str, ...] = ()  # the terms that the hide list matched
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """One scorer for every engine."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from pipeline.analysis.coherence import C_V_WINDOW, c_v, co_occurrence, npmi, umass
 from pipeline.analysis.matching import matched_cosines
+from pipeline.analysis.ranking import top_ids
 from pipeline.models.infer import review_counts
 from pipeline.models.topic_model import TopicModel
 from pipeline.text.tokens import Tokens, owners_of
@@ -73,7 +75,7 @@ def topic_quality(model: TopicModel, others: Sequence[TopicModel], reference: To
 
 def top_words(model: TopicModel, n: int = SCORED_WORDS) -> np.ndarray:
     """(K, n) word ids, the likeliest first."""
-    return np.argsort(-model.counts, axis=1, kind="stable")[:, :n]
+    return top_ids(model.counts, n)
 
 
 def exclusivity(model: TopicModel) -> np.ndarray:
@@ -90,7 +92,7 @@ def diversity(model: TopicModel) -> float:
 def agreement(models: Sequence[TopicModel]) -> np.ndarray:
     """Each model's mean matched cosine with the others."""
     pairs = np.zeros((len(models), len(models)))
-    for a, b in zip(*np.triu_indices(len(models), 1), strict=True):
+    for a, b in combinations(range(len(models)), 2):
         pairs[a, b] = pairs[b, a] = matched_cosines(models[a], models[b]).mean()
     return pairs.sum(axis=1) / max(len(models) - 1, 1)
 

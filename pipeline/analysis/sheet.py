@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import re
-import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from pipeline.config.load import read_user_text
 from pipeline.errors import UserError
+from pipeline.text.spacing import one_line
 
 FORMAT_VERSION = 1
 COLUMNS = ("topic", "name", "theme", "junk", "words", "fingerprint")
@@ -100,12 +100,7 @@ def read_cells(path: Path, required: Sequence[str]) -> list[tuple[int, dict[str,
 
 def folded(text: str) -> str:
     """Text as a reader compares it: whatever its case and spacing."""
-    return _tidy(text).casefold()
-
-
-def _tidy(text: str) -> str:
-    """Line breaks and other control characters, which Word and LaTeX refuse, count as spaces."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text)).strip()
+    return one_line(text).strip().casefold()
 
 
 def unguarded(cell: str) -> str:
@@ -122,7 +117,9 @@ def _keys(header: list[str], width: int, known: Sequence[str]) -> list[str]:
 
 
 def _parse(cells: dict[str, str]) -> Row:
-    topic, name, theme, junk, words, fingerprint = (_tidy(cells.get(column, "")) for column in COLUMNS)
+    topic, name, theme, junk, words, fingerprint = (
+        one_line(cells.get(column, "")).strip() for column in COLUMNS
+    )
     notes = {header: text for header, text in cells.items() if header not in COLUMNS}
     if any(FINGERPRINT.search(text) for header, text in cells.items() if header != "fingerprint"):
         raise ValueError(

@@ -8,12 +8,12 @@ import pandas as pd
 
 from pipeline.analysis.examples import typical_examples
 from pipeline.analysis.flags import VERDICT_RULE, suggested_stop_words, topic_flags, verdicts
+from pipeline.analysis.ranking import top_ids
 from pipeline.analysis.results import Findings, Selection, Trained, ViewSummary
 from pipeline.analysis.topic_words import (
     principal_coordinates,
     product_topic_table,
     relevance,
-    top_ids,
     topic_distances,
     word_table,
 )
@@ -39,8 +39,7 @@ def summarize(
 ) -> ViewSummary:
     """Words in `hide` are left out of the lists and marks; every number is what it would be with them."""
     model, shares = trained.model, trained.shares
-    hidden = corpus.lexicon.find(hide)
-    shown = np.array([term not in hidden for term in model.vocabulary])
+    shown = corpus.lexicon.shown(hide)
     if not shown.any():
         raise UserError("Every word is hidden. Take some out of config/hide.txt or report.hide.")
     scores = relevance(model.topic_word, corpus.tokens.lengths @ shares.topics, relevance_weight)

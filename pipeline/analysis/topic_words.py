@@ -4,15 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
+from pipeline.analysis.ranking import top_ids
 from pipeline.models.topic_model import TopicModel
 
 MIN_PRODUCT_TOPIC_SIZE = 0.001  # the sparse prior leaves spare product topics all but empty
-
-
-def top_ids(scores: np.ndarray, n: int, shown: np.ndarray | None = None) -> np.ndarray:
-    """(K, n) the ids of each row's highest scores among the words marked in `shown` (V,)."""
-    ids = np.arange(scores.shape[1]) if shown is None else np.flatnonzero(shown)
-    return ids[np.argsort(-scores[:, ids], axis=1, kind="stable")[:, :n]]
 
 
 def word_table(model: TopicModel, ids: np.ndarray, **scores: np.ndarray) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from pipeline.commands.notebook import Run
 from pipeline.errors import UserError
 from pipeline.report.csv_file import csv_text
 from pipeline.report.exhibits import show
-from pipeline.runner.files import json_bytes, write_whole
+from pipeline.runner.files import json_bytes, write_beside, write_whole
 from pipeline.terminal import say
 
 FORMAT_VERSION = 1
@@ -38,7 +38,7 @@ def intrusion(folder: Path, raters: int = 3, to: Path | None = None) -> Path:
     if to.exists():
         raise UserError(f"{to} exists and may hold raters' answers. Give --to a new folder.")
     views = [view for view in (run.topics, run.factors) if view]
-    hidden = load_lexicon(folder).find(run.settings.report.hide)
+    shown = load_lexicon(folder).shown(run.settings.report.hide)
     rng = np.random.default_rng(run.settings.model.seed)
     key: list[dict[str, Any]] = []
     to.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +47,7 @@ def intrusion(folder: Path, raters: int = 3, to: Path | None = None) -> Path:
         for rater in range(1, raters + 1):
             items: list[dict[str, Any]] = [
                 {"view": view.view, "topic": topic, "label": view.names.label[topic - 1], "words": words}
-                for view, asked in zip(views, questions([v.arrays for v in views], hidden, rng), strict=True)
+                for view, asked in zip(views, questions([v.arrays for v in views], shown, rng), strict=True)
                 for topic, words in enumerate(asked, 1)
             ]
             key += [item | {"intruder": item["words"][-1]} for item in items]
@@ -78,8 +78,8 @@ def score(folder: Path, sheets: Sequence[Path] = ()) -> pd.DataFrame:
             f"{row.low:.0%} to {row.high:.0%}); chance is {CHANCE:.0%} (p {show(row.p, 'p')})"
         )
     topics = precision(answers, ["view", "topic", "label"]).astype({"topic": "Int64"})
-    write_whole(folder / SCORES, csv_text(pd.concat([views, topics])[topics.columns]).encode())
-    say(f"Each topic's score is in {folder / SCORES}.")
+    saved = write_beside(folder / SCORES, csv_text(pd.concat([views, topics])[topics.columns]).encode())
+    say(f"Each topic's score is in {saved}.")
     return views
 
 

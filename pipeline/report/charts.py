@@ -73,10 +73,9 @@ def _charts(
         else:
             rows = rows.assign(value=rows["effect"], filled=rows["p_adjusted"] < SIGNIFICANCE)
             unit = "stars" if name == "star_effects" else summary.findings.helpfulness_unit
-            key = [f"Filled points: adjusted p < {SIGNIFICANCE}."] + [VERDICT_NOTE] * int(
-                topics["verdict"].any()
-            )
-            marked = titles.mask(topics["verdict"], titles + "*")
+            starred = topics["verdict"] & (name == "star_effects")
+            key = [f"Filled points: adjusted p < {SIGNIFICANCE}."] + [VERDICT_NOTE] * int(starred.any())
+            marked = titles.mask(starred, titles + "*")
             rows = rows.sort_values("value", ascending=False, kind="stable")
             yield name, caption, _intervals(rows, marked, f"Difference in {unit}", key)
 

@@ -1,9 +1,9 @@
 """Text and tables as LaTeX."""
 
 import re
-import unicodedata
 
 from pipeline.report.exhibits import Column, Table
+from pipeline.text.spacing import one_line
 
 ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -21,6 +21,8 @@ ESCAPES = str.maketrans(
         "*": "{*}",
     }
 )
+# After a space or a bracket; after other punctuation, only if a word or a price follows.
+OPENING_QUOTE = re.compile(r"""(?<![^ (\[{])(?:"|'')(?=\S)|(?<=[:,;=/–—-])"(?=[\w$£€#])""")
 BEYOND_PDFLATEX = re.compile("[^\0-\u017f–—‘’“”…€]")
 
 PAGE_EMS = 39  # the text width of a standard class, in ems of \footnotesize
@@ -31,8 +33,7 @@ UNBROKEN_LINES = 22  # a table this short stays on one page
 
 def escape(text: str) -> str:
     """Text that prints as itself, on one line."""
-    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text))
-    opened = re.sub(r"(?<![^ (])''(?=\w)", "``", line.translate(ESCAPES))
+    opened = "``".join(part.translate(ESCAPES) for part in OPENING_QUOTE.split(one_line(text)))
     return re.sub("-(?=-)", "-{}", opened)
 
 

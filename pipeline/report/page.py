@@ -2,26 +2,16 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from pipeline.analysis.results import Description, Names, ViewSummary
-from pipeline.report.exhibits import Figure, Table
 from pipeline.report.html import render
 from pipeline.report.tables import data_tables, labels_of, noun_of, whole_of
+from pipeline.report.view import View
 
 PICTURED = ("sweep", "trace", "topic_map")  # and the findings; the cards take the place of top_words
-
-
-@dataclass(frozen=True)
-class View:
-    summary: ViewSummary
-    names: Names
-    ldavis: str
-    tables: Sequence[Table]
-    figures: Sequence[Figure]
 
 
 def report_page(description: Description, views: Sequence[View], versions: dict[str, str], demo: bool) -> str:

@@ -183,11 +183,12 @@ def _finding(name: str, finding: Finding, summary: ViewSummary, labels: pd.Serie
     if name.startswith("prevalence_by_"):
         return _shares_by(name, caption, records, note)
     records["verdict"] = records["topic"].map(summary.topics.set_index("topic")["verdict"])
-    frame = records.assign(label=records["label"].mask(records["verdict"], records["label"] + "*"))
+    starred = records["verdict"] & (name == "star_effects")
+    frame = records.assign(label=records["label"].mask(starred, records["label"] + "*"))
     spec = ".3f" if records["effect"].abs().max() < 1 else ".2f"
     tests = (Column("p", "p", "p"), Column("p_adjusted", "Adjusted p", "p"))
     shown = (*TOPIC, Column("effect", "Difference", spec), *_interval("", spec), *tests)
-    note += f" {VERDICT_NOTE}" if records["verdict"].any() else ""
+    note += f" {VERDICT_NOTE}" if starred.any() else ""
     return Digest(name, caption, frame, shown, note, records=records)
 
 

@@ -1,7 +1,9 @@
 """Hashes, and writes that are whole or absent."""
 
 import hashlib
+import itertools
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +31,20 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def first_free(numbered: Callable[[int], Path], content: bytes | None = None) -> Path:
+    """The first of numbered(1), numbered(2) and so on that does not exist, or already has `content`."""
+    paths = map(numbered, itertools.count(1))
+    return next(path for path in paths if not path.exists() or (content and path.read_bytes() == content))
+
+
+def write_beside(path: Path, content: bytes) -> Path:
+    """A file of that name with other content may be the user's edit, so it stays and this gets a number."""
+    free = first_free(lambda n: path.with_stem(f"{path.stem}-{n}") if n > 1 else path, content)
+    free.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(free, content)
+    return free
 
 
 def read_record(path: Path) -> dict[str, Any]:

@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from pipeline.text.corpus import Corpus
 
 
-@stage(needs=[vectorize])
-def describe(job: Job, corpus: Corpus) -> Description:
+@stage(needs=[vectorize], reads=["report.hide"])
+def describe(job: Job, corpus: Corpus, hide: tuple[str, ...]) -> Description:
     """Count the reviews, products and words, and what was left out."""
     from pipeline.analysis.description import describe_data
 
-    return describe_data(corpus.reading, corpus.tokens)
+    if idle := [entry for entry in hide if not corpus.lexicon.find([entry])]:
+        job.notes.append(f"In your hide list, no term of the vocabulary matches: {', '.join(idle)}.")
+    return describe_data(corpus.reading, corpus.tokens, corpus.lexicon.find(hide))

@@ -20,6 +20,6 @@ def project(job: Job, corpus: Corpus, trained: Trained, summary: ViewSummary, hi
     from pipeline.report.ldavis import ldavis_json
 
     words = np.array(trained.model.vocabulary, object)
-    shown = ~np.isin(words, sorted(corpus.lexicon.find(hide)))
+    shown = corpus.lexicon.shown(hide)
     topic_tokens = corpus.tokens.lengths @ trained.shares.topics
     return ldavis_json(trained.model.topic_word, topic_tokens, words, shown, summary.topics)

@@ -30,10 +30,11 @@ def report(
     demo: bool,
 ) -> None:
     """Put it all on one offline page."""
-    from pipeline.report.page import View, report_page
+    from pipeline.report.page import report_page
+    from pipeline.report.view import View
 
     views = [
-        View(summary, names[view], ldavis[view], tabled[view], diagnosed[view] + drawn[view])
+        View(summary, names[view], tabled[view], diagnosed[view] + drawn[view], ldavis[view])
         for view, summary in summaries.items()
     ]
     job.write("report.html", report_page(description, views, versions, demo))

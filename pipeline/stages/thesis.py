@@ -41,7 +41,7 @@ def thesis(
     if job.blockers:
         return
     from pipeline.report.thesis.folder import thesis_files
-    from pipeline.report.thesis.results import View
+    from pipeline.report.view import View
 
     views = [
         View(summary, names[view], view_tables[view], fit_figures[view] + named_figures[view])

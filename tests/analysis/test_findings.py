@@ -91,6 +91,23 @@ def test_votes_without_a_total_are_counts_even_with_a_huge_one():
     assert unit == "percent more helpful votes"
 
 
+def test_blank_votes_are_zero_only_in_a_file_that_never_gives_zero():
+    votes = REVIEWS["helpful_votes"]
+    written, blank, gappy = (
+        effects.helpfulness_effects(topics_study(total_votes=NO_COUNT, helpful_votes=each))[0]
+        for each in (votes, votes.mask(votes == 0), votes.mask(votes.index < 7))
+    )
+    pd.testing.assert_frame_equal(blank.table, written.table)
+    assert "a blank counts as 0" in blank.note and "blank" not in written.note + gappy.note
+    assert "7 without a count of votes" in gappy.note
+
+
+def test_missing_votes_are_not_called_no_votes():
+    total = REVIEWS["total_votes"].mask(REVIEWS.index < 7)
+    note = effects.helpfulness_effects(topics_study(total_votes=total))[0].note
+    assert f"{(total == 0).sum()} that nobody voted on; 7 whose votes are missing" in note
+
+
 @pytest.mark.parametrize("unrecorded", [pd.NA, 0])
 def test_votes_recorded_only_from_two_keep_every_review(unrecorded):
     helpful = REVIEWS["helpful_votes"].where(REVIEWS["helpful_votes"] >= 2, unrecorded)
@@ -183,7 +200,7 @@ def test_icc_by_hand():
         topics_study(np.column_stack([first, 1 - first]), family=REVIEWS.index // 2), 1
     )
     assert table["icc"].tolist() == pytest.approx([(0.8 / 9 - 0.02) / (0.8 / 9 + 0.02)] * 2)
-    assert "10 product families" in note
+    assert "10 product families" in note and "the fit that started the final one" in note
     assert "left out: 1 " in note
 
 
@@ -199,3 +216,4 @@ def test_icc_is_not_available_without_products(n):
     assert table.shape == (5, 4)
     assert table["icc"].isna().all()
     assert "not available" in note
+    assert ("could not be split by product" in note, "there are 0" in note) == (n == 0, n > 0)

@@ -19,7 +19,9 @@ from pipeline.errors import UserError
 from pipeline.models.infer import infer_shares
 from pipeline.reviews.demo import FACTORS, VOCABULARY, generate
 from pipeline.reviews.demo_words import FACTOR_WORDS, PRODUCT_WORDS
+from pipeline.runner.stage import Job
 from pipeline.stages.chain import run_chain
+from pipeline.stages.describe import describe
 from tests.analysis.planted import model_of, planted_effects
 
 DEMO = generate()
@@ -49,6 +51,19 @@ def test_description_of_the_demo(corpus):
     assert (described.n_products, described.n_users) == (rows.ProductId.nunique(), rows.UserId.nunique())
     assert described.stars.set_index("stars")["reviews"].to_dict() == rows.Score.value_counts().to_dict()
     assert (described.first_date[:4], described.last_date[:4]) == ("2005", "2012")
+
+
+def test_years_alone_are_described_without_a_day(corpus):
+    reviews = corpus.reading.reviews
+    years = reviews.assign(date=pd.to_datetime(reviews["date"].dt.strftime("%Y")))
+    described = describe_data(replace(corpus.reading, reviews=years), corpus.tokens)
+    assert (described.first_date, described.last_date) == ("2005", "2012")
+
+
+def test_a_hide_entry_that_matches_nothing_is_reported(corpus, tmp_path):
+    job, word = Job("", tmp_path, tmp_path, 1, ""), corpus.tokens.vocabulary[0]
+    assert describe.work(job, corpus, (word.upper(), "cofee")).hidden == (word,)
+    assert job.notes == ["In your hide list, no term of the vocabulary matches: cofee."]
 
 
 def test_description_of_a_file_with_only_text(corpus):

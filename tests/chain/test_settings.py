@@ -57,6 +57,7 @@ RERUNS = {  # by setting, else by section
     "factors": {task for task in FITTED if not task.endswith(":topics")},
     "factors.enabled": WHOLE,
     "report": SHOWN,
+    "report.hide": SHOWN | {"describe"},
     "report.font": both("figures") | {"report", "thesis"},
     "run": set(),
 }

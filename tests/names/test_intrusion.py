@@ -10,7 +10,7 @@ from tests.names.examples import BOX, DOG, SALT, TEA, model
 @pytest.mark.parametrize("seed", range(10))
 def test_an_intruder_is_foreign_and_stands_nowhere_else(seed):
     models = [model(TEA, DOG, BOX, SALT), model(SALT, BOX, DOG, TEA)]
-    first, second = questions(models, {"tea2"}, np.random.default_rng(seed))
+    first, second = questions(models, np.array(models[0].vocabulary) != "tea2", np.random.default_rng(seed))
     assert first[0][:5] == ["tea1", "tea3", "tea4", "tea5", "tea6"]
     everything = [word for words in first + second for word in words]
     assert "tea2" not in everything
@@ -20,7 +20,7 @@ def test_an_intruder_is_foreign_and_stands_nowhere_else(seed):
 
 def test_topics_that_are_all_alike_are_refused():
     with pytest.raises(UserError, match="too alike"):
-        questions([model(TEA, TEA)], (), np.random.default_rng(1))
+        questions([model(TEA, TEA)], np.ones(len(TEA), bool), np.random.default_rng(1))
 
 
 def test_precision_worked_by_hand():

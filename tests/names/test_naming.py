@@ -55,6 +55,11 @@ def test_the_message_gives_the_candidates(sheet):
     assert "Candidates: 1 " in message and "50% overlap" in message
 
 
+def test_the_message_quotes_only_words_that_were_shown(sheet):
+    type_in(sheet, 1, words="tea2, tea3")
+    assert "(given to tea2, tea3)" in names(sheet, REPLACED).unattached[0]
+
+
 def test_a_name_does_not_creep_to_another_topic(sheet):
     kept = []
     for step in np.linspace(0.1, 1, 10):

@@ -59,6 +59,12 @@ def test_text_is_legible_stays_on_the_page_and_covers_no_other(monkeypatch, k):
         assert (before & before.T).sum() == len(boxes), name  # each overlaps itself alone
 
 
+def test_verdicts_are_marked_for_stars_alone(monkeypatch):
+    drawn = canvases(monkeypatch, sample.summary(3), sample.names(3, "abc"))
+    marked = [name for name, each in drawn.items() if any("*" in text.get_text() for text in each.texts)]
+    assert marked == ["star_effects"]
+
+
 def test_each_effect_is_drawn_beside_its_name_at_its_value(monkeypatch):
     canvas = canvases(monkeypatch, sample.summary(3), sample.names(3, "abc"))["star_effects"]
     places = {text.get_text(): text.get_position() for text in canvas.texts}

@@ -58,6 +58,8 @@ def test_junk_and_verdicts_are_marked_and_themes_add_up():
         summary, sample.names(4, "abcd", theme=["", "Cost", "Cost", ""], junk=[False] * 3 + [True])
     )
     assert [row[1] for row in tables["star_effects"].cells()] == ["a", "b*", "c", "d (junk)"]
+    assert "trivially" in tables["star_effects"].note
+    assert "*" not in tables["helpfulness_effects"].note + tables["helpfulness_effects"].cells()[1][1]
     sizes = summary.topics["size"]
     assert tables["themes"].cells() == [
         ["Cost", "2 b; 3 c", f"{sizes[1] + sizes[2]:.1%}"],
@@ -82,6 +84,7 @@ def test_every_row_of_the_file_is_accounted_for():
 def test_latex_escapes_each_character_once():
     assert escape("a_b \\ 5%\n\n{x}--") == r"a\_b \textbackslash{} 5\% \{x\}-{}-"
     assert escape('a "big" 12" pie') == "a ``big'' 12'' pie"
+    assert escape('"$5" say:"hi" ("so,") "end:"') == r"``\$5'' say:``hi'' (``so,'') ``end:''"
 
 
 def test_a_latex_table_has_its_label_and_says_what_it_needs():

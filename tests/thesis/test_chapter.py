@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pipeline.report.exhibits import DEMO_NOTICE
@@ -36,6 +37,28 @@ def test_the_method_follows_the_settings(tmp_path, settings, said, unsaid):
     text = prose(tmp_path)
     assert [phrase for phrase in said if phrase not in text] == []
     assert [phrase for phrase in unsaid if phrase in text] == []
+
+
+@pytest.mark.parametrize(
+    ("trace", "said"),
+    [({"joint": 115}, "115 sweeps."), ({"bound": 10}, "10 variational passes."),
+     ({"joint": 115, "bound": 1}, "115 sweeps and 1 variational pass.")],
+)  # fmt: skip
+def test_each_final_run_is_as_long_as_its_trace(tmp_path, trace, said):
+    views = [
+        replace(sample.summary(6, view), trace=pd.DataFrame(steps.items(), columns=["measure", "step"]))
+        for view, steps in {"topics": trace, "factors": {"joint": 120}}.items()
+    ]
+    write_thesis(tmp_path, views)
+    assert f"topics, that run had {said} For the factors, that run had 120 sweeps." in prose(tmp_path)
+
+
+def test_the_chapter_gives_years_without_a_day_and_only_the_terms_that_were_hidden(tmp_path):
+    data = replace(sample.DESCRIPTION, first_date="2005", last_date="2012", hidden=("cup", "tea"))
+    write_thesis(tmp_path, settings={"report.hide": ["Teas", "cup", "cofee"]}, data=data)
+    text = prose(tmp_path)
+    assert "dated 2005 and the latest 2012." in text
+    assert "shown here: cup and tea." in text and "cofee" not in text
 
 
 @pytest.mark.parametrize("sampled", [False, True])

@@ -16,10 +16,11 @@ from pipeline.report.thesis.numbers import (
     view_values,
 )
 from pipeline.report.thesis.references import bibtex, cited_in, list_entry
-from pipeline.report.thesis.results import View, by_name, results_of
+from pipeline.report.thesis.results import by_name, results_of
 from pipeline.report.thesis.tex import preamble, tex_files
 from pipeline.report.thesis.word import word_document
 from pipeline.report.thesis.workbook import workbook
+from pipeline.report.view import View
 
 
 def thesis_files(

@@ -12,6 +12,7 @@ from pipeline.config.schema import Section
 from pipeline.report.exhibits import DEMO_NOTICE, SIGNIFICANCE, Table, show
 from pipeline.report.thesis.document import TEMPLATES, Span
 from pipeline.report.thesis.tex import tex_number, tex_text
+from pipeline.text.spacing import one_line
 
 Values = dict[str, tuple[object, str]]  # by the number's name: its value and its format
 Stats = dict[str, Span]
@@ -54,7 +55,7 @@ class Numbers:
 
 def key_of(name: str) -> str:
     """A name as it is typed in a macro. What TeX would not pass along is spelled out: "(percent sign)"."""
-    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", name)).strip()
+    line = one_line(name).strip()
     return re.sub(r"[%#\\{}~^]", lambda found: f"({unicodedata.name(found[0]).lower()})", line)
 
 
@@ -76,12 +77,17 @@ def data_values(data: Description) -> Values:
     values: Values = {name: (count, ",d") for name, count in counts.items()}
     values |= {"mean_length": (data.n_tokens / data.n_reviews, ".1f"), "mean_stars": (data.mean_stars, ".2f")}
     for name, day in {"first_date": data.first_date, "last_date": data.last_date}.items():
-        values[name] = (day and f"{pd.Timestamp(day).day} {pd.Timestamp(day).month_name()} {day[:4]}", "")
+        values[name] = (day and _in_words(day), "")
     if data.stars is not None:
         for stars, reviews in data.stars[["stars", "reviews"]].to_numpy():
             values[f"reviews_{stars:g}_stars"] = (reviews, ",d")
             values[f"share_{stars:g}_stars"] = (reviews / data.stars["reviews"].sum(), ".1%")
     return values
+
+
+def _in_words(date: str) -> str:
+    day = pd.Timestamp(date)
+    return date if date.isdigit() else f"{day.day} {day.month_name()} {day.year}"
 
 
 def setting_values(settings: dict[str, Section]) -> Values:
@@ -92,8 +98,11 @@ def setting_values(settings: dict[str, Section]) -> Values:
 def view_values(summary: ViewSummary) -> Values:
     selection, topics = summary.selection, summary.topics
     scores = selection.scores.set_index("k")
+    last_steps = summary.trace.groupby("measure")["step"].max()
     values: Values = {
         "k": (selection.k, "d"),
+        "final_sweeps": (last_steps.get("joint"), ",d"),
+        "final_passes": (last_steps.get("bound"), ",d"),
         "fitted": (selection.n_fitted, ",d"),
         "held_out": (selection.n_held_out, ",d"),
         "compared": (selection.n_fitted + selection.n_held_out, ",d"),

@@ -1,12 +1,11 @@
 """One view as the chapter's prose sees it: its numbers, its exhibits, and the topics worth a sentence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from pipeline.analysis.results import Names, ViewSummary
 from pipeline.report.exhibits import SIGNIFICANCE, Figure, Table
 from pipeline.report.latex import BEYOND_PDFLATEX
 from pipeline.report.tables import noun_of
@@ -18,18 +17,11 @@ from pipeline.report.thesis.numbers import (
     topic_keys,
     topic_values,
 )
+from pipeline.report.view import View
 
 MENTIONED = 3  # topics in a sentence; the tables have the rest
 
 Exhibit = TypeVar("Exhibit", Table, Figure)
-
-
-@dataclass(frozen=True)
-class View:
-    summary: ViewSummary
-    names: Names
-    tables: tuple[Table, ...]
-    figures: tuple[Figure, ...]
 
 
 def by_name(exhibits: Iterable[Exhibit], prefix: str) -> dict[str, Exhibit]:
