@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import ExitStack
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +10,7 @@ import pooch
 
 from pipeline.errors import UserError
 from pipeline.reviews.unpack import unpacked
+from pipeline.runner.files import first_free
 from pipeline.terminal import progress, say
 
 URL = "https://snap.stanford.edu/data/finefoods.txt.gz"
@@ -37,8 +37,7 @@ def download(folder: Path = Path("data/raw"), url: str = URL, md5: str = MD5) ->
             fetched.rename(target)
             say(f"Saved and verified {target}. Run `make` to analyse it.")
             return target
-        names = (folder / f"{NAME}{f'.{number}' if number > 1 else ''}.unverified" for number in count(1))
-        kept = fetched.rename(next(name for name in names if not name.exists()))
+        kept = fetched.rename(first_free(lambda n: folder / f"{NAME}{f'.{n}' * (n > 1)}.unverified"))
     raise UserError(
         f"The download does not have the expected checksum, so it is kept as {kept}. The checksum is "
         f'second-hand and may be at fault. Look at the file with `review-topics inspect "{kept}"` (it should '

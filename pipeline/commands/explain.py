@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pipeline.analysis.ranking import top_ids
 from pipeline.commands.runs import settings_of, views_of
 from pipeline.errors import UserError, did_you_mean
 from pipeline.models.topic_model import TopicModel, load_model
@@ -62,7 +63,7 @@ def _topics(term: str, view: str, model: TopicModel) -> Iterator[str]:
     yield f"  {view}, by share of its uses:"
     for place, topic in enumerate(np.argsort(-shares, kind="stable")):
         if place == 0 or shares[topic] >= SMALLEST_SHARE:
-            best = np.argsort(-model.counts[topic], kind="stable")[:TOPIC_WORDS]
+            best = top_ids(model.counts[[topic]], TOPIC_WORDS)[0]
             words = ", ".join(model.vocabulary[each] for each in best)
             yield f"    {shares[topic]:4.0%}  {view.removesuffix('s')} {topic + 1} ({words})"
     if len(model.product_counts):

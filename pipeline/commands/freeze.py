@@ -9,7 +9,7 @@ from typing import Any
 
 from pipeline.analysis.naming import read_record
 from pipeline.analysis.sheet import Row, read_sheet
-from pipeline.commands.runs import FROZEN, read_manifest, sheet_path, views_of
+from pipeline.commands.runs import CHECKS, FROZEN, fit_of, is_frozen, read_manifest, sheet_path, views_of
 from pipeline.config.load import WORD_LISTS, flatten
 from pipeline.errors import UserError
 from pipeline.runner.files import file_hash
@@ -23,7 +23,7 @@ def freeze(folder: Path, name: str) -> Path:
     target = FROZEN / name
     if target.exists():
         raise UserError(f"{target} exists, and a frozen run is never replaced. Choose another NAME.")
-    if folder.resolve().parent == FROZEN.resolve():
+    if is_frozen(folder):
         raise UserError(f"{folder} is frozen already.")
     FROZEN.mkdir(exist_ok=True)
     with TemporaryDirectory(prefix=".partial-", dir=FROZEN) as scratch:
@@ -34,6 +34,8 @@ def freeze(folder: Path, name: str) -> Path:
         _write_settings(copy / "config", manifest["settings"])
         for view in views_of(copy):
             _copy_sheet(sheet_path(folder, view), copy, view)
+            for check in (folder / CHECKS).glob(f"*-{view}-{fit_of(manifest, view)}*"):
+                _copy(check, copy / CHECKS / check.name)
         copy.rename(target)
     say(f"Frozen in {target}. Check it at any time with `review-topics verify {target}`.")
     if not manifest["input"]["demo"]:

@@ -1,6 +1,5 @@
 """`labels`: write each view's name sheet, or bring it up to date with the run."""
 
-import itertools
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +12,7 @@ from pipeline.commands.runs import sheet_path, views_of
 from pipeline.errors import UserError
 from pipeline.models.topic_model import load_model
 from pipeline.report.csv_file import csv_text
-from pipeline.runner.files import write_whole
+from pipeline.runner.files import first_free, write_whole
 from pipeline.terminal import say
 
 
@@ -43,8 +42,7 @@ def write_for_spreadsheet(path: Path, records: Sequence[dict[str, str]]) -> None
 def _replace(path: Path, rows: Sequence[Row]) -> None:
     try:
         if path.exists():
-            names = (path.parent / "earlier" / f"{path.stem}-{n}.csv" for n in itertools.count(1))
-            earlier = next(name for name in names if not name.exists())
+            earlier = first_free(lambda n: path.parent / "earlier" / f"{path.stem}-{n}.csv")
             earlier.parent.mkdir(exist_ok=True)
             shutil.copy2(path, earlier)
             say(f"The sheet as you left it is kept as {earlier}.")

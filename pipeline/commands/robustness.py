@@ -7,9 +7,9 @@ import pandas as pd
 
 from pipeline.analysis.robustness import EFFECTS, in_terms_of, survival
 from pipeline.analysis.scores import CAME_BACK_COSINE
-from pipeline.commands.checks import fit_of, save_check
+from pipeline.commands.checks import save_check
 from pipeline.commands.notebook import Run, View
-from pipeline.commands.runs import last_input
+from pipeline.commands.runs import find_input, fit_of
 from pipeline.config.load import Values, flatten, settings_from
 from pipeline.errors import UserError
 from pipeline.report.exhibits import SIGNIFICANCE, Column, Table
@@ -26,23 +26,17 @@ def robustness(folder: Path, data: Path | None = None, workers: int = 0) -> None
     """Print a table for each view, and write it to checks/ under the hash of the model that it is about."""
     run = Run(folder)
     views = [view for view in (run.topics, run.factors) if view]
-    results = _refit(run, views, _input_of(run, data), workers)
+    recorded, data = run.manifest["input"], find_input(folder, data)
+    if data and file_hash(data) != recorded["sha256"]:
+        raise UserError(
+            f"The run was made from {recorded['name']}, but {data} is not that file. Give it with --data."
+        )
+    results = _refit(run, views, data, workers)
     for view in views:
         records = pd.concat(results[view.view], names=["check"]).reset_index("check")
-        table = _table(view, records, fit_of(view))
+        table = _table(view, records, fit_of(run.manifest, view.view))
         records.insert(2, "label", records["topic"].map(view.names.set_index("topic")["label"]))
         save_check(view, table, records)
-
-
-def _input_of(run: Run, given: Path | None) -> Path | None:
-    recorded = run.manifest["input"]
-    if recorded["demo"] and not given:
-        return None
-    path = given or last_input(run.folder)
-    if not path or not path.is_file() or file_hash(path) != recorded["sha256"]:
-        problem = f"{path} is missing or is not that file" if path else "its place is not known"
-        raise UserError(f"The run was made from {recorded['name']}, but {problem}. Give it with --data.")
-    return path
 
 
 def _changes(run: Run, views: list[View]) -> dict[str, Values]:

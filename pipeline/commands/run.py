@@ -5,17 +5,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipeline.commands.runs import CHECKS, FROZEN, LAST_CALL, OUTPUTS, read_manifest, run_name, sheet_path
+from pipeline.commands.runs import (
+    CHECKS,
+    FROZEN,
+    LAST_CALL,
+    OUTPUTS,
+    RAW,
+    is_frozen,
+    read_manifest,
+    run_name,
+    sheet_path,
+)
 from pipeline.config.load import CONFIG, load_settings, split_assignments
 from pipeline.config.schema import Settings
 from pipeline.errors import UserError
 from pipeline.runner.files import read_record, write_record
-from pipeline.runner.publish import MANIFEST, PRIVATE, clean, locked
+from pipeline.runner.publish import PRIVATE, clean, locked
 from pipeline.runner.run import Runner
 from pipeline.stages.chain import VIEWS, run_chain
 from pipeline.terminal import say
 
-RAW = Path("data") / "raw"
 DEFAULT_RUN, DEMO_RUN = "default", "demo"
 NOT_DATA = (".md", ".partial", ".unverified", ".crdownload", ".sqlite")
 
@@ -66,8 +75,7 @@ def resolve_call(
         raise UserError(f"There is no file {data}. Give the path of the reviews, as in `make DATA=my.csv`.")
     if folder.is_file():
         raise UserError(f"{folder} is a file. Give --out a folder.")
-    frozen = (folder / MANIFEST).exists() and folder.resolve().parent.name == FROZEN.name
-    if frozen or (run and (FROZEN / run).exists() and not folder.exists()):
+    if is_frozen(folder) or (run and (FROZEN / run).exists() and not folder.exists()):
         raise UserError(f"{run or folder} is a frozen run, which is never refitted. Use another name.")
     return Call(data, named or OUTPUTS / (DEFAULT_RUN if data else DEMO_RUN), config, tuple(assignments))
 

@@ -7,10 +7,11 @@ from typing import Any
 from pipeline.config.load import CONFIG, flatten, settings_from
 from pipeline.config.schema import Settings
 from pipeline.errors import UserError, did_you_mean
-from pipeline.runner.files import read_record
+from pipeline.runner.files import file_hash, read_record
 from pipeline.runner.publish import MANIFEST, PRIVATE
 from pipeline.stages.chain import MANIFEST_VERSION, VIEWS
 
+RAW = Path("data/raw")
 OUTPUTS = Path("outputs")
 FROZEN = Path("frozen")
 CHECKS = "checks"  # in a run's folder: what later commands found out about it
@@ -55,6 +56,15 @@ def views_of(folder: Path) -> tuple[str, ...]:
     return tuple(view for view in VIEWS if f"{view}/model.npz" in outputs)
 
 
+def fit_of(manifest: dict[str, Any], view: str) -> str:
+    """The short hash of a view's model, by which a check names it."""
+    return manifest["outputs"][f"{view}/model.npz"][:8]
+
+
+def is_frozen(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() and folder.resolve().parent.name == FROZEN.name
+
+
 def run_name(folder: Path) -> str:
     """What the run's files in config/ are called. coffee/results and tea/results must not share them."""
     folder = folder.resolve()
@@ -69,3 +79,23 @@ def sheet_path(folder: Path, view: str) -> Path:
 def last_input(folder: Path) -> Path | None:
     data = read_record(folder / LAST_CALL).get("data")
     return Path(data) if data else None
+
+
+def find_input(folder: Path, given: Path | None) -> Path | None:
+    """`given`, else the run's input, found by its hash wherever inputs are kept. None is the demo."""
+    recorded = read_manifest(folder)["input"]
+    if given and not given.is_file():
+        raise UserError(f"There is no file {given}. Give the path of {recorded['name']}.")
+    if given or recorded["demo"]:
+        return given
+    places = [last_input(folder), *sorted(RAW.glob("*")), *map(last_input, sorted(OUTPUTS.glob("*/")))]
+    files = [path for path in dict.fromkeys(places) if path and path.is_file()]
+    for path in files:
+        if file_hash(path) == recorded["sha256"]:
+            return path
+    changed = [path for path in files if path.name == recorded["name"]]
+    found = f"{changed[0]} has changed since the run" if changed else f"it is not in {RAW}"
+    raise UserError(
+        f"The input was {recorded['name']} (SHA-256 {recorded['sha256']}), but {found}. "
+        f"Put the original in {RAW}, or give a file with --data."
+    )

@@ -3,14 +3,12 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from pipeline.analysis.comparison import causes, file_changes
 from pipeline.analysis.naming import RECORD, read_record
 from pipeline.analysis.sheet import sheet_records
 from pipeline.commands.labels import write_for_spreadsheet
-from pipeline.commands.run import RAW
-from pipeline.commands.runs import OUTPUTS, last_input, read_manifest, settings_of, views_of
+from pipeline.commands.runs import find_input, read_manifest, settings_of, views_of
 from pipeline.errors import UserError
 from pipeline.runner.files import file_hash
 from pipeline.stages.chain import run_chain
@@ -22,7 +20,7 @@ CAME_BACK = "came back"
 def verify(folder: Path, data: Path | None = None) -> None:
     """Raises UserError unless all came back. `folder` is only read."""
     then = read_manifest(folder)
-    data = _find_input(folder, then["input"], data)
+    data = find_input(folder, data)
     say(f"Running {folder} again from its manifest, in a temporary folder.")
     with TemporaryDirectory(prefix="review-topics-") as scratch:
         again = _rerun(folder, data, then["input"]["name"], Path(scratch))
@@ -46,24 +44,6 @@ def verify(folder: Path, data: Path | None = None) -> None:
     say(f"All {len(verdicts)} outputs came back, byte for byte.")
     for line in differences:
         say(f"  That is in spite of {line}")
-
-
-def _find_input(folder: Path, recorded: dict[str, Any], given: Path | None) -> Path | None:
-    if given and not given.is_file():
-        raise UserError(f"There is no file {given}. Give the path of {recorded['name']}.")
-    if given or recorded["demo"]:
-        return given
-    places = [last_input(folder), *sorted(RAW.glob("*")), *map(last_input, sorted(OUTPUTS.glob("*/")))]
-    files = [path for path in dict.fromkeys(places) if path and path.is_file()]
-    for path in files:
-        if file_hash(path) == recorded["sha256"]:
-            return path
-    changed = [path for path in files if path.name == recorded["name"]]
-    found = f"{changed[0]} has changed since the run" if changed else f"it is not in {RAW}"
-    raise UserError(
-        f"The input was {recorded['name']} (SHA-256 {recorded['sha256']}), but {found}. "
-        f"Put the original in {RAW}, or give a file with --data."
-    )
 
 
 def _rerun(folder: Path, data: Path | None, input_name: str, scratch: Path) -> Path:

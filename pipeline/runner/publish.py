@@ -1,13 +1,12 @@
 """Make the run's folder hold exactly the current outputs, without losing a file of the user's."""
 
-import itertools
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline.errors import UserError
-from pipeline.runner.files import file_hash, read_record, write_record
+from pipeline.runner.files import file_hash, first_free, read_record, write_record
 from pipeline.terminal import say
 
 PRIVATE = ".review-topics"  # the cache, the records and the log, inside the run's folder
@@ -70,8 +69,7 @@ def _withdraw(out: Path, name: str, ours: list[str]) -> None:
         if file_hash(path) in ours:
             path.unlink()
         else:
-            names = (path.with_stem(f"{path.stem}.yours-{n}") for n in itertools.count(1))
-            aside = path.rename(next(name for name in names if not name.exists()))
+            aside = path.rename(first_free(lambda n: path.with_stem(f"{path.stem}.yours-{n}")))
             say(f"{path} is not as the pipeline wrote it. Your version is kept as {aside.name}.")
     except PermissionError:
         raise UserError(

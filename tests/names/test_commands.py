@@ -13,11 +13,13 @@ import pytest
 
 import pipeline
 from pipeline.analysis.comparison import causes, file_changes
+from pipeline.commands.checks import save_beside_others
 from pipeline.commands.compare import compare
 from pipeline.commands.freeze import freeze
 from pipeline.commands.intrusion import ANSWER, WORDS, intrusion, score
 from pipeline.commands.labels import labels
-from pipeline.commands.runs import read_manifest, settings_of, sheet_path
+from pipeline.commands.robustness import robustness
+from pipeline.commands.runs import find_input, read_manifest, settings_of, sheet_path
 from pipeline.commands.verify import verify
 from pipeline.config.load import load_settings, settings_from
 from pipeline.errors import UserError
@@ -107,6 +109,17 @@ def test_a_frozen_run_outlives_clean_and_verifies_with_the_names_it_had(capsys):
     assert hashes(frozen) == before
 
 
+def test_freeze_takes_this_fits_checks_and_later_ones_stay_outside():
+    save_beside_others(pipeline.load(RUN).factors, "robustness", ".csv", "current")
+    (RUN / "checks/robustness-factors-00000000.csv").write_bytes(b"stale")
+    frozen = freeze(RUN, "submitted")
+    assert [path.read_bytes() for path in frozen.glob("checks/*")] == [b"current"]
+    before = hashes(frozen)
+    save_beside_others(pipeline.load(frozen).topics, "robustness", ".csv", "later")
+    assert hashes(frozen) == before
+    assert [path.read_bytes() for path in Path("frozen/submitted-checks").iterdir()] == [b"later"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "name", "message"),
     [
@@ -143,6 +156,13 @@ def test_verify_fails_on_one_edited_number(capsys):
     with pytest.raises(UserError, match=r"^1 of"):
         verify(RUN)
     assert "prevalence.csv: EDITED since the run; the original came back" in capsys.readouterr().out
+
+
+def test_the_input_is_found_by_its_hash_and_robustness_takes_no_other():
+    moved = DATA.rename(DATA.with_name("renamed.csv"))
+    assert find_input(RUN, None) == moved
+    with pytest.raises(UserError, match="is not that file"):
+        robustness(RUN, SHEET)
 
 
 def test_causes_and_changed_cells_are_named():
@@ -230,6 +250,10 @@ def test_intrusion_sheets_hold_no_hint_and_are_scored():
     scores = score(folder)
     assert (list(scores.answers), scores.right.sum()) == ([8, 8], 13)
     assert len(pd.read_csv(folder / "scores.csv")) == 2 + 8
+    (folder / "scores.csv").write_bytes(b"mine")
+    for _ in range(2):
+        score(folder)
+    assert (folder / "scores.csv").read_bytes() == b"mine" and len(list(folder.glob("scores*"))) == 2
     before = hashes(folder)
     with pytest.raises(UserError, match="may hold raters' answers"):
         intrusion(RUN)
