@@ -2,6 +2,7 @@
 
 import multiprocessing
 from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from dataclasses import replace
 from threading import Thread
 from typing import Any
@@ -65,7 +66,10 @@ def fit_stock(tokens: Tokens, recipe: Recipe, begin: TopicModel | None, progress
 
 def _update_watched(lda: Any, corpus: Any) -> None:
     """LdaMulticore waits for ever for a worker that has died, so it works in a thread that can be left."""
+    from unittest.mock import patch
+
     finished: Future[None] = Future()
+    workers: list[Any] = []
 
     def update() -> None:
         try:
@@ -73,14 +77,23 @@ def _update_watched(lda: Any, corpus: Any) -> None:
         except Exception as error:
             finished.set_exception(error)
 
-    others = set(multiprocessing.active_children())
-    Thread(target=update, daemon=True).start()
-    workers: set[Any] = set()
-    while not wait([finished], timeout=0.01).done:
-        workers |= set(multiprocessing.active_children()) - others
-        if not all(worker.is_alive() for worker in workers) and not wait([finished], SECONDS_TO_WIND_UP).done:
-            raise UserError(
-                "A worker of LdaMulticore died, most likely for lack of memory. "
-                'Close other programs and run again, or set model.engine = "gibbs".'
-            )
+    def pool(*arguments: Any) -> Any:
+        others = multiprocessing.active_children()
+        started = cleanup.enter_context(multiprocessing.Pool(*arguments))
+        workers.extend(each for each in multiprocessing.active_children() if each not in others)
+        return started
+
+    def queue(maxsize: int = 0) -> Any:
+        made: Any = multiprocessing.Queue(maxsize)
+        made.cancel_join_thread()  # or Python, on exit, waits for someone to read it
+        return made
+
+    with ExitStack() as cleanup, patch.multiple("gensim.models.ldamulticore", Pool=pool, Queue=queue):
+        Thread(target=update, daemon=True).start()
+        while not wait([finished], timeout=0.1).done:
+            if not all(each.is_alive() for each in workers) and not wait([finished], SECONDS_TO_WIND_UP).done:
+                raise UserError(
+                    "A worker of LdaMulticore died, most likely for lack of memory. "
+                    'Close other programs and run again, or set model.engine = "gibbs".'
+                )
     finished.result()
