@@ -57,7 +57,7 @@ def run_sweep(
     )
 
     k, rule, cautions = (
-        choose_k(scores, sweep) if given == "auto" else (given, "K was set, not searched for.", ())
+        choose_k(scores, sweep, job.view) if given == "auto" else (given, "K was set, not searched for.", ())
     )
     if grid != wanted:
         cautions += (f"Values of K above {grid[-1]} were left out: the corpus is too small for them.",)

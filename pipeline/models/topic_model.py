@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -76,8 +77,9 @@ def load_model(path: Path) -> TopicModel:
         if stored["format_version"] > FORMAT_VERSION:
             raise UserError(f"{path} was saved by a newer review-topics. Upgrade to open it.")
         arrays = {each.name: stored[each.name] for each in fields(TopicModel)}
-    values = {name: array if array.ndim else array.item() for name, array in arrays.items()}
-    return TopicModel(**values | {"vocabulary": tuple(arrays["vocabulary"].tolist())})
+    values: dict[str, Any] = {name: array if array.ndim else array.item() for name, array in arrays.items()}
+    values["vocabulary"] = tuple(arrays["vocabulary"].tolist())
+    return TopicModel(**values)
 
 
 def _smoothed(counts: np.ndarray, beta: float) -> np.ndarray:

@@ -81,9 +81,17 @@ def test_stability_ignores_the_order_of_topics_and_counts_what_came_back():
 )
 def test_the_rule_for_k(npmi, stable, k, caution):
     scores = pd.DataFrame({"k": [5, 10, 15, 20], "npmi": npmi, "stability": stable})
-    chosen, _, cautions = choose_k(scores, settings_from({}).sweep)
+    chosen, _, cautions = choose_k(scores, settings_from({}).sweep, "topics")
     assert chosen == k
     assert caution in " ".join(cautions) if caution else not cautions
+
+
+def test_factors_take_the_largest_k_that_is_coherent_and_stable():
+    scores = pd.DataFrame(
+        {"k": [3, 5, 10, 20], "npmi": [0.4, 0.4, 0.4, 0.3], "stability": [0.9, 1, 0.6, 0.9]}
+    )
+    k, rule, _ = choose_k(scores, settings_from({}).sweep, "factors")
+    assert k == 5 and "largest" in rule
 
 
 def test_the_split_keeps_families_whole_and_the_sample_within_its_limit():

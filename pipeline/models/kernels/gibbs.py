@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
 LARGEST_BATCH = 64
@@ -43,6 +43,7 @@ class State(NamedTuple):
 # A vector of 16 floats. These are LLVM's own vector operations, which it lowers to AVX-512, AVX2, SSE or
 # NEON. None is reordered or fused, so every processor draws the same topics.
 
+intrinsic: Any = extending.intrinsic  # its declared type keeps the first argument, which callers omit
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INDICES = ir.VectorType(ir.IntType(32), LANES)
 _ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
