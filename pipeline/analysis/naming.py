@@ -25,7 +25,7 @@ CANDIDATES = 3
 
 # Set by measurement: see benchmarks/names.py and docs/naming.md.
 FINGERPRINT_WORDS = 60
-MIN_OVERLAP = 0.7
+MIN_OVERLAP = 0.8
 MIN_LEAD = 0.2  # over the next topic
 MIN_STILL_IN_VOCABULARY = 0.5
 

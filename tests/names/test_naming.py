@@ -38,7 +38,7 @@ def test_a_name_survives_losing_its_top_word(sheet):
         (model(mixed((TEA, 0.55)), mixed((TEA, 0.45)), DOG, BOX), {3: "Dogs", 4: "Boxes"}),
         (MERGED, {2: "Boxes"}),
         (REPLACED, {2: "Dogs", 3: "Boxes"}),
-        (model(TEA, DOG, BOX, without=list(TEA)[:6]), {2: "Dogs", 3: "Boxes"}),
+        (model(TEA, DOG, BOX, without=list(TEA)[:4]), {2: "Dogs", 3: "Boxes"}),
     ],
     ids=["split", "merged", "vanished", "most words stopped"],
 )
@@ -66,7 +66,7 @@ def test_a_name_does_not_creep_to_another_topic(sheet):
         refit = model(mixed((TEA, 1 - step), (SALT, step)), DOG, BOX)
         update(sheet, refit)
         kept.append(1 in typed(sheet, refit))
-    assert all(kept[:2]) and not any(kept[4:])
+    assert kept[0] and not any(kept[2:])
 
 
 def test_twin_topics_can_be_named_but_not_told_apart_later(tmp_path):
