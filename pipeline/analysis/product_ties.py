@@ -18,7 +18,7 @@ def product_ties(held_out: Study, seed: int) -> tuple[pd.DataFrame, str]:
     families = by_family.ngroups
     if families < MIN_FAMILIES:
         cause = (
-            f"they need {MIN_FAMILIES} held-out products with two or more reviews, and there are {families}"
+            f"they need {MIN_FAMILIES} held-out products with two or more reviews, not {families}"
             if len(held_out.all_shares)
             else "the reviews could not be split by product, which takes many products and no dominant one"
         )

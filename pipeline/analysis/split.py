@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.errors import UserError
+from pipeline.text.tokens import Tokens
 
 FEWEST_FAMILIES = 30
-REVIEWS_A_TOPIC = 2
+REVIEWS_A_TOPIC, WORDS_A_TOPIC, TOKENS_A_TOPIC = 2, 10, 500
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ def split_reviews(families: np.ndarray, held_out: float, max_reviews: int, seed:
     return Split(fitted, np.flatnonzero(is_held_out), bool(by_product), limit < len(families))
 
 
-def affordable(grid: tuple[int, ...], split: Split, n_words: int) -> tuple[int, ...]:
+def affordable(grid: tuple[int, ...], split: Split, tokens: Tokens) -> tuple[int, ...]:
     """The values of K that the corpus can carry."""
+    n_words = len(tokens.vocabulary)
     largest = min(len(split.fitted) // REVIEWS_A_TOPIC, n_words)
     if grid[0] > largest:
         fix = f"Set model.k to {largest} or less, or use" if largest >= 2 else "Use"
@@ -52,4 +54,9 @@ def affordable(grid: tuple[int, ...], split: Split, n_words: int) -> tuple[int, 
             f"Too few reviews for K = {grid[0]}: {len(split.rows)} are left, with {n_words} distinct words. "
             f"{fix} more reviews."
         )
-    return tuple(k for k in grid if k <= largest)
+    return tuple(k for k in grid if k == grid[0] or k <= min(largest, well_supported(tokens)))
+
+
+def well_supported(tokens: Tokens) -> int:
+    """The largest K worth searching. Beyond it topics are near-copies, which score as stable and coherent."""
+    return min(len(tokens.vocabulary) // WORDS_A_TOPIC, len(tokens.words) // TOKENS_A_TOPIC)

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.results import Selection
 from pipeline.analysis.scores import agreement, score_fits, summarise_seeds
 from pipeline.analysis.selection import choose_k
-from pipeline.analysis.split import Split, affordable, split_reviews
+from pipeline.analysis.split import Split, affordable, split_reviews, well_supported
 from pipeline.config.schema import FactorSettings, ModelSettings, SweepSettings
 from pipeline.models.fit_many import fit_many
 from pipeline.models.recipe import Recipe, recipe_for
@@ -39,7 +39,7 @@ def run_sweep(
     wanted = sweep.grid if given == "auto" else (given,)
     whole_split = split_reviews(baseline.families, sweep.held_out, sweep.max_reviews, model.seed)
     split = whole_split.among(baseline.in_corpus)
-    grid = affordable(wanted, split, len(tokens.vocabulary))
+    grid = affordable(wanted, split, tokens)
     recipes = [
         recipe_for(model, factors, k, seed) for k in grid for seed in seeds_from(model.seed, sweep.seeds)
     ]
@@ -61,6 +61,9 @@ def run_sweep(
     )
     if grid != wanted:
         cautions += (f"Values of K above {grid[-1]} were left out: the corpus is too small for them.",)
+    if k > well_supported(tokens):
+        size = f"{len(tokens.words):,} tokens of {len(tokens.vocabulary):,} words"
+        cautions += (f"With only {size}, the corpus is too small for reliable {job.view} at K = {k}.",)
     selection = Selection(
         k=k,
         swept=given == "auto",

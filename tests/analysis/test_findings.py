@@ -216,4 +216,4 @@ def test_icc_is_not_available_without_products(n):
     assert table.shape == (5, 4)
     assert table["icc"].isna().all()
     assert "not available" in note
-    assert ("could not be split by product" in note, "there are 0" in note) == (n == 0, n > 0)
+    assert ("could not be split by product" in note, "reviews, not 0" in note) == (n == 0, n > 0)
