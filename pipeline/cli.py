@@ -137,11 +137,11 @@ def freeze(frozen_name: Annotated[str, typer.Argument(metavar="NAME")], name: Ru
 
 
 @app.command()
-def verify(name: Run = None, data: Data = None) -> None:
+def verify(name: Run = None, data: Data = None, workers: Workers = None) -> None:
     """Rerun from the manifest, and check every output."""
     from pipeline.commands.verify import verify
 
-    verify(_finished(name), data)
+    verify(_finished(name), data, workers or 0)
 
 
 @app.command()
@@ -175,7 +175,9 @@ def clean(out: Out = None, name: RunName = None) -> None:
 
 
 for _stage in STAGE_NAMES:
-    app.command(_stage, help=f"Run as far as the {_stage} stage.")(_chain_command(_stage))
+    # The last stage leaves the run finished, so that it can be frozen.
+    _targets = STAGE_NAMES if _stage == STAGE_NAMES[-1] else (_stage,)
+    app.command(_stage, help=f"Run as far as the {_stage} stage.")(_chain_command(*_targets))
 
 
 def main() -> None:

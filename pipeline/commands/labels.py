@@ -8,7 +8,7 @@ import pandas as pd
 
 from pipeline.analysis.naming import blank_rows, read_record, up_to_date
 from pipeline.analysis.sheet import Row, read_sheet, sheet_records
-from pipeline.commands.runs import sheet_path, views_of
+from pipeline.commands.runs import command_for, sheet_path, views_of
 from pipeline.errors import UserError
 from pipeline.models.topic_model import load_model
 from pipeline.report.csv_file import csv_text
@@ -30,7 +30,8 @@ def labels(folder: Path) -> None:
         if lost := [row.name or row.provisional for row in rows if row.shapes_outputs and not row.topic]:
             say(f"  At its end, attached to nothing: {'; '.join(lost)}.")
             say("  Type each in the row of the right topic, or delete its row.")
-    say("Type your names over the provisional ones, save as CSV (not .xlsx), and run `make`.")
+    say("Type your names over the provisional ones, and save as CSV (not .xlsx).")
+    say(f"Then run `{command_for(folder, 'thesis')}`.")
 
 
 def write_for_spreadsheet(path: Path, records: Sequence[dict[str, str]]) -> None:

@@ -11,6 +11,7 @@ from pipeline.commands.runs import (
     LAST_CALL,
     OUTPUTS,
     RAW,
+    command_for,
     is_frozen,
     read_manifest,
     run_name,
@@ -101,17 +102,24 @@ def run(call: Call, targets: Sequence[str] = (), workers: int | None = None) -> 
     paths = {"data": call.data, "config": call.config}
     remembered = {name: path and str(path.absolute()) for name, path in paths.items()}
     with locked(call.out):  # before the work, so that an interrupted call is the one that resumes
+        earlier = read_record(call.out / LAST_CALL)
         write_record(call.out / LAST_CALL, remembered | {"assignments": list(call.assignments)})
     sheets = {view: sheet_path(call.out, view) for view in VIEWS}
-    runner = run_chain(call.data, call.out, settings, sheets, targets)
+    try:
+        runner = run_chain(call.data, call.out, settings, sheets, targets)
+    except UserError:
+        if earlier:  # the outputs are still that call's
+            write_record(call.out / LAST_CALL, earlier)
+        raise
     if not runner.ran:
         say("Nothing to do: everything is up to date.")
-    for note in runner.messages("notes"):
-        say(note)
-    for warning in _warnings(call.out, sheets.values()):
-        say(warning)
-    if blockers := runner.messages("blockers"):
-        message = "\n".join(["The thesis files are withheld until these are settled:", *blockers])
+    blockers = runner.messages("blockers")
+    for note in [*runner.messages("notes"), *_warnings(call.out, sheets.values())]:
+        if note not in blockers:
+            say(note)
+    if blockers:
+        first_step = f"Begin with `{command_for(call.out, 'labels')}`."
+        message = "\n".join(["The thesis files are withheld until these are settled:", *blockers, first_step])
         if "thesis" in targets:
             raise UserError(message)
         say(message)
@@ -134,6 +142,8 @@ def _warnings(out: Path, sheets: Iterable[Path]) -> Iterator[str]:
 
 def clean_runs(folder: Path | None) -> None:
     """Clean one run, or every run under outputs/."""
+    if folder and not (folder / PRIVATE).is_dir():
+        say(f"There is nothing to clean: {folder} holds no run.")
     for each in [folder] if folder else sorted(OUTPUTS.glob("*")):
         if (each / PRIVATE).is_dir():
             clean(each)

@@ -1,6 +1,7 @@
 """Find a finished run, and read what it records of itself."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +29,12 @@ def run_folder(name_or_path: str | Path) -> Path:
             return folder
         if (folder / PRIVATE).is_dir():
             raise UserError(
-                f"The run in {folder} is not finished. Finish it with `review-topics run --out {folder}`."
+                f"The run in {folder} is not finished. Finish it with `{command_for(folder, 'thesis')}`."
             )
     known = [path.parent.name for root in (OUTPUTS, FROZEN) for path in root.glob(f"*/{MANIFEST}")]
-    hint = did_you_mean(str(name_or_path), known) or " Run `make` first."
+    hint = did_you_mean(str(name_or_path), known) or (
+        f" There is: {', '.join(known)}." if known else " Run `make` first."
+    )
     raise UserError(f"There is no run {name_or_path}, as a folder or under outputs/ or frozen/.{hint}")
 
 
@@ -47,8 +50,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def settings_of(folder: Path) -> Settings:
-    return settings_from(flatten(read_manifest(folder)["settings"]))
+def settings_of(folder: Path, workers: int = 0) -> Settings:
+    return settings_from(flatten(read_manifest(folder)["settings"]) | {"run.workers": workers})
 
 
 def views_of(folder: Path) -> tuple[str, ...]:
@@ -70,6 +73,13 @@ def run_name(folder: Path) -> str:
     folder = folder.resolve()
     at_home = folder.parent in (Path.cwd(), OUTPUTS.resolve())
     return folder.name if at_home else f"{folder.parent.name}-{folder.name}"
+
+
+def command_for(folder: Path, target: str) -> str:
+    """What to type to go on with this run."""
+    if folder.resolve().parent != OUTPUTS.resolve():
+        return f"review-topics {target} --out {shlex.quote(str(folder))}"
+    return f"make {target} RUN={shlex.quote(folder.resolve().name)}"
 
 
 def sheet_path(folder: Path, view: str) -> Path:

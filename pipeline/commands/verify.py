@@ -17,13 +17,13 @@ from pipeline.terminal import say
 CAME_BACK = "came back"
 
 
-def verify(folder: Path, data: Path | None = None) -> None:
+def verify(folder: Path, data: Path | None = None, workers: int = 0) -> None:
     """Raises UserError unless all came back. `folder` is only read."""
     then = read_manifest(folder)
     data = find_input(folder, data)
     say(f"Running {folder} again from its manifest, in a temporary folder.")
     with TemporaryDirectory(prefix="review-topics-") as scratch:
-        again = _rerun(folder, data, then["input"]["name"], Path(scratch))
+        again = _rerun(folder, data, then["input"]["name"], Path(scratch), workers)
         now = read_manifest(again)
         verdicts = {
             name: _verdict(folder / name, then["outputs"].get(name), again / name)
@@ -46,14 +46,14 @@ def verify(folder: Path, data: Path | None = None) -> None:
         say(f"  That is in spite of {line}")
 
 
-def _rerun(folder: Path, data: Path | None, input_name: str, scratch: Path) -> Path:
+def _rerun(folder: Path, data: Path | None, input_name: str, scratch: Path, workers: int) -> Path:
     if data and data.name != input_name:  # the outputs quote the file's name
         (scratch / "input").mkdir()
         data = Path(shutil.copyfile(data, scratch / "input" / Path(input_name).name))
     sheets = {view: scratch / f"{view}.csv" for view in views_of(folder) if (folder / view / RECORD).exists()}
     for view, sheet in sheets.items():  # the names as they were, whatever the sheet says today
         write_for_spreadsheet(sheet, sheet_records(read_record(folder / view)))
-    run_chain(data, scratch / "run", settings_of(folder), sheets)
+    run_chain(data, scratch / "run", settings_of(folder, workers), sheets)
     return scratch / "run"
 
 

@@ -116,6 +116,8 @@ def _parse_value(text: str) -> Any:
     except tomllib.TOMLDecodeError:  # the shell has eaten the quotes
         if text.startswith("[") and text.endswith("]"):
             return [_parse_value(item.strip()) for item in text[1:-1].split(",")]
+        if re.fullmatch(r"\d+(\s*,\s*\d+)+", text):
+            return _parse_value(f"[{text}]")
         return text
 
 

@@ -77,7 +77,9 @@ def test_later_commands_keep_to_the_last_call_and_old_outputs_do_not_linger(smal
     out = tmp_path / "outputs/default"
     assert not (out / "factors").exists() and not list(out.rglob("sweep.*"))
     assert "Nothing to do" in tool("thesis", cwd=tmp_path)
+    tool("thesis", "--set=input.text_column=Missing", cwd=tmp_path, code=1)
     assert "sweep:" not in tool("thesis", "--set=report.top_words=5 report.hide=[tea, cup]", cwd=tmp_path)
+    tool("freeze", "done", cwd=tmp_path)
     assert json.loads((out / "manifest.json").read_text())["settings"]["model"]["k"] == 4
 
 
@@ -128,6 +130,11 @@ def test_bad_input_gets_one_clear_message(tmp_path, content, arguments, message)
         (tmp_path / "in.csv").write_text(content)
     said = tool("run", "in.csv", *arguments, cwd=tmp_path, code=1)
     assert message in said and said.count("Error:") == 1
+
+
+def test_a_tiny_corpus_gets_the_smallest_k_and_a_warning(tmp_path):
+    said = tool("sweep", write_reviews(tmp_path / "in.csv", 40), "--set=model.sweeps=20", cwd=tmp_path)
+    assert "too small for reliable factors at K = 5" in said
 
 
 def test_several_files_in_raw_need_a_choice(tmp_path):
