@@ -195,3 +195,5 @@ def main() -> None:
     except OSError as error:
         fix = "Free some space" if error.errno in FULL else "Check the path and its permissions"
         sys.exit(f"Error: {error}. {fix}, then run again; finished work is kept.")
+    finally:
+        gc.freeze()  # or Python would search them all for garbage on its way out

@@ -1,6 +1,7 @@
 """The look of every figure, and how one is saved."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from io import BytesIO
 from typing import Any
@@ -37,6 +38,7 @@ STYLE = {
     "legend.frameon": False,
     "xtick.labelsize": 7.5,
     "ytick.labelsize": 7.5,
+    "text.hinting": "no_hinting",  # slow, and of no use at this resolution
     "pdf.fonttype": 3,  # outlines, which work for every kind of font file
 }
 
@@ -56,15 +58,21 @@ def finish(canvas: Canvas, name: str, caption: str, demo: bool) -> Figure:
     """Save as PDF and PNG, with no date in either. The demo notice takes the lowest 0.15 inches."""
     if demo:
         canvas.text(0.995, 0.03 / canvas.get_figheight(), DEMO_NOTICE, ha="right", va="bottom", size=7)
-    pdf, png = BytesIO(), BytesIO()
     canvas.set_dpi(DPI)
     pixels = FigureCanvasAgg(canvas)
     pixels.draw()
     image = Image.frombuffer("RGBA", pixels.get_width_height(), bytes(pixels.buffer_rgba()))
-    # A palette makes the file a third of the size, which matters to the report that embeds it.
-    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png, "PNG", dpi=(DPI, DPI))
-    canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return Figure(name, caption, pdf.getvalue(), png.getvalue())
+    with ThreadPoolExecutor(1) as beside:  # Pillow releases the GIL
+        png = beside.submit(_png, image)
+        canvas.savefig(pdf := BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return Figure(name, caption, pdf.getvalue(), png.result())
+
+
+def _png(image: Image.Image) -> bytes:
+    """With a palette: a third of the size, which matters to the report that embeds it."""
+    file = BytesIO()
+    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "PNG", dpi=(DPI, DPI))
+    return file.getvalue()
 
 
 def write_figures(job: Job, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
