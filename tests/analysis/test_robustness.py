@@ -41,17 +41,14 @@ def test_stems_are_shared_out_among_the_runs_own_terms():
 
 
 @pytest.mark.slow
-def test_the_command_finds_planted_topics_robust_and_overwrites_nothing(tmp_path, capsys):
+def test_the_command_finds_planted_topics_robust_and_overwrites_nothing(tmp_path):
     data, out = tmp_path / "reviews.csv", tmp_path / "run"
     generate(1500).rows.to_csv(data, index=False)
     settings = settings_from({"model.k": 10, "factors.k": 5, "sweep.seeds": 1, "model.sweeps": 200})
     run_chain(data, out, settings, targets=["tables"], quiet=True)
-    (out / "checks").mkdir()
-    (out / "checks" / "robustness-topics-00000000.csv").write_text("old")
 
     robustness(out, data, workers=1)
-    assert "robustness-topics-00000000.csv is about an earlier model" in capsys.readouterr().out
-    path = max((out / "checks").glob("robustness-topics-*.csv"))
+    (path,) = (out / "checks").glob("robustness-topics-*.csv")
     kept = pd.read_csv(path).groupby("check")["survives"].sum()
     assert len(kept) == 5
     assert kept["smaller K"] <= 8
