@@ -29,6 +29,7 @@ OURS: dict[str, dict[str, object]] = {
     "default": {},
     **{f"{sweeps} sweeps": {"model.sweeps": sweeps} for sweeps in (25, 50, 100, 200)},
     **{f"{sweeps} sweeps, alpha 0.2": {"model.sweeps": sweeps, "model.alpha": 0.2} for sweeps in (100, 200)},
+    "200 sweeps, alpha 0.05": {"model.sweeps": 200, "model.alpha": 0.05},
     "hybrid": {"model.engine": "hybrid"},
 }
 PERPLEXITY_SLACK, NPMI_SLACK = 1.01, 0.005
