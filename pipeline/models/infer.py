@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pipeline.models.kernels.fold_in import Folding, fold_in
-from pipeline.models.kernels.vectors import aligned_zeros, padded, side_by_side
+from pipeline.models.kernels.fold_in import SIDE_BY_SIDE, Folding, fold_in
+from pipeline.models.kernels.vectors import aligned_zeros, blocks, padded, side_by_side
 from pipeline.models.topic_model import Shares, TopicModel
 from pipeline.models.variational import flat_gamma, gamma_improver
 from pipeline.models.workers import EVERY_CORE, Workers, in_threads
-from pipeline.text.tokens import Tokens
+from pipeline.text.tokens import Tokens, owners_of
 
 FOLD_IN_ROUNDS = 15
 REVIEWS_AT_A_TIME = 2000
@@ -80,18 +80,21 @@ def _fold_in(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Expected tokens: (U, K) of the topics in each sentence or review, and (D, G) of the product topics."""
     units = tokens.sentence_offsets if by_sentence else tokens.token_offsets
-    n_products = len(model.product_counts)
+    n_products, order = len(model.product_counts), np.argsort(-tokens.lengths, kind="stable")
     folding = Folding(
         tokens.words.astype(np.int32, copy=False),
-        units,
-        tokens.review_offsets if by_sentence else np.arange(tokens.n_reviews + 1),
+        owners_of(units),
+        tokens.token_offsets,
+        order,
         phi,
         side_by_side(model.alpha[None], np.full((1, n_products), model.product_prior))[0],
         aligned_zeros(len(units) - 1, padded(model.k)),
         aligned_zeros(tokens.n_reviews, padded(n_products)),
-        aligned_zeros(tokens.lengths.max(initial=0), phi.shape[1]),
+        aligned_zeros(tokens.lengths[order[:SIDE_BY_SIDE]].sum(), phi.shape[1]),
     )
-    fold_in(folding, np.float32(model.switch_prior), FOLD_IN_ROUNDS)
+    fold_in(
+        folding, np.float32(model.switch_prior), FOLD_IN_ROUNDS, blocks(padded(model.k)), blocks(phi.shape[1])
+    )
     return folding.unit_topic[:, : model.k], folding.review_product[:, :n_products]
 
 

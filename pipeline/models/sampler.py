@@ -6,13 +6,15 @@ import numpy as np
 from scipy.special import digamma, gammaln
 
 from pipeline.models.kernels import gibbs
-from pipeline.models.kernels.gibbs import LARGEST_BATCH, State
-from pipeline.models.kernels.vectors import LANES, aligned_zeros, padded
+from pipeline.models.kernels.gibbs import Scratch, State
+from pipeline.models.kernels.vectors import LANES, aligned_zeros, blocks, padded
 from pipeline.text.tokens import offsets_of, owners_of
 
-# The one shortcut: the tokens of a batch are drawn without seeing each other. A batch never holds two
-# tokens of one unit, nor more than one in TOKENS_FOR_EACH_BATCHED of the corpus.
+# The one shortcut: the tokens of a batch are drawn without seeing each other, and a group's changes reach
+# its products' counts when it is done. A batch never holds two tokens of one unit, nor more than one in
+# TOKENS_FOR_EACH_BATCHED of the corpus.
 TOKENS_FOR_EACH_BATCHED = 2000
+LARGEST_BATCH = 32
 SMALLEST_ALPHA = 1e-3
 
 
@@ -43,13 +45,15 @@ class Layout:
     words: np.ndarray
     n_words: int
     batch_offsets: np.ndarray
-    batch_units: np.ndarray
+    group_offsets: np.ndarray
+    group_size: int
     unit_products: np.ndarray
     unit_lengths: np.ndarray
 
     def units(self) -> np.ndarray:
         """(N,) each visited token's unit."""
-        firsts = np.repeat(self.batch_units - self.batch_offsets[:-1], np.diff(self.batch_offsets))
+        first_units = owners_of(self.group_offsets) * self.group_size
+        firsts = np.repeat(first_units - self.batch_offsets[:-1], np.diff(self.batch_offsets))
         return firsts + np.arange(len(self.words))
 
 
@@ -72,28 +76,26 @@ def lay_out(
     unit_products = np.unique(products, return_inverse=True)[1].astype(np.int32)[units]
     batch_offsets = offsets_of(filled.sum(axis=1))
     visited = words[order].astype(np.int32, copy=False)
-    return Layout(units, visited, n_words, batch_offsets, group * size, unit_products, lengths)
+    return Layout(
+        units, visited, n_words, batch_offsets, np.unique(group_offsets), size, unit_products, lengths
+    )
 
 
 def start(layout: Layout, topics: np.ndarray, priors: Priors, rng: np.random.Generator) -> State:
     """A chain whose visited tokens have these `topics`; product topics are numbered from K."""
-    n_units, n_products = len(layout.unit_lengths), int(layout.unit_products.max()) + 1
     product_width = padded(priors.product_topics)
+    columns = priors.width + product_width
     state = State(
         layout.words,
         priors.columns.astype(np.int16)[topics],
         layout.batch_offsets,
-        layout.batch_units,
+        layout.group_offsets,
         layout.unit_products,
-        aligned_zeros(n_units, priors.width),
-        np.zeros(n_units, np.float32),
-        aligned_zeros(n_products, product_width),
-        np.zeros(n_products, np.float32),
-        aligned_zeros(layout.n_words, priors.width + product_width),
-        np.zeros(priors.width + product_width),
+        aligned_zeros(layout.unit_products.max() + 1, product_width),
+        aligned_zeros(layout.n_words, columns),
+        np.zeros(columns),
         rng.integers(2**64, size=1, dtype=np.uint64),
-        aligned_zeros(LANES + priors.width + product_width, LARGEST_BATCH),
-        aligned_zeros(LANES, LARGEST_BATCH),
+        aligned_zeros(layout.group_size, columns),
     )
     gibbs.count_all(state)
     return state
@@ -111,8 +113,18 @@ def advance(state: State, priors: Priors, sweeps: int) -> None:
     in_line = np.arange(len(by_column)).reshape(-1, LANES).T.ravel()
     last_real = np.maximum.accumulate(np.where(by_column[in_line] > 0, np.arange(len(in_line)), 0))
     column_at = in_line[np.append(last_real, last_real[-1])].astype(np.int16)
+    size, columns = state.unit_topic.shape
+    scratch = Scratch(
+        aligned_zeros(size, columns - priors.width),
+        np.ones(size, np.float32),
+        np.zeros(size, np.float32),
+        aligned_zeros(size, columns),
+        aligned_zeros(size, LANES),
+        aligned_zeros(1, columns)[0],
+    )
+    shape = blocks(priors.width), blocks(columns)
     for _ in range(sweeps):
-        gibbs.sweep(state, by_column, priors.beta, priors.switch, column_at)
+        gibbs.sweep(state, scratch, by_column, priors.beta, np.float32(priors.switch), column_at, *shape)
 
 
 def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
@@ -120,7 +132,7 @@ def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
 
     The switch is one more part of a sentence's Dirichlet, whose prior stays as it was set.
     """
-    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[: len(priors.alpha)]
+    units_with = _units_with(state, layout, priors)[:-1]
     units_of_length = np.bincount(layout.unit_lengths)
     seen = np.flatnonzero(units_with.any(axis=0) | (units_of_length > 0))
     units_with, units_of_length = units_with[:, seen], units_of_length[seen]
@@ -135,19 +147,25 @@ def learned_alpha(state: State, layout: Layout, priors: Priors) -> np.ndarray:
 
 def log_joint(state: State, layout: Layout, priors: Priors) -> float:
     """log P(W, Z), with every Dirichlet integrated out: a Dirichlet-multinomial for each row of counts."""
-    units_with = gibbs.histograms(state.unit_topic, layout.unit_lengths[0])[: len(priors.alpha)]
+    units_with, alpha = _units_with(state, layout, priors), np.append(priors.alpha, priors.switch)
     topics, counts = np.nonzero(units_with)
-    total = units_with[topics, counts] @ (
-        gammaln(priors.alpha[topics] + counts) - gammaln(priors.alpha[topics])
-    )
+    total = units_with[topics, counts] @ (gammaln(alpha[topics] + counts) - gammaln(alpha[topics]))
     total -= _log_rising(layout.unit_lengths, priors.alpha.sum() + priors.switch)
     total += _log_rising(state.word_topic, priors.beta)
     total -= _log_rising(state.totals, layout.n_words * priors.beta)
     if priors.product_topics:
-        total += _log_rising(state.unit_switch, priors.switch)
         total += _log_rising(state.product_topic, priors.product)
-        total -= _log_rising(state.product_totals, priors.product_topics * priors.product)
+        total -= _log_rising(
+            state.product_topic.sum(axis=1, dtype=float), priors.product_topics * priors.product
+        )
     return float(total)
+
+
+def _units_with(state: State, layout: Layout, priors: Priors) -> np.ndarray:
+    """(K + 1, longest unit + 1): how many units hold each count above 0 of each topic, and of the switch."""
+    found = np.zeros((priors.width + 1, layout.unit_lengths[0] + 1), np.int64)
+    gibbs.tally_units(state, found)
+    return found[[*range(len(priors.alpha)), -1]]
 
 
 def _log_rising(counts: np.ndarray, prior: float) -> float:

@@ -23,7 +23,7 @@ class Mergers(NamedTuple):
 
 def mergers(state: State, priors: Priors) -> Mergers:
     n = len(priors.alpha)
-    gain = merger_gains(state.word_topic, n) + merger_gains(state.unit_topic, n)
+    gain = merger_gains(state, n)
     sizes = state.totals[:n] + 1e-9  # a spare topic may be empty
     both = sizes[:, None] + sizes
     gain -= xlogy(both, both) - xlogy(sizes, sizes) - xlogy(sizes, sizes)[:, None]

@@ -9,7 +9,7 @@ from scipy.special import digamma, gammaln
 
 from pipeline.models.gensim_export import to_gensim
 from pipeline.models.kernels.variational import expected_counts, improve_gamma
-from pipeline.models.kernels.vectors import aligned_zeros, side_by_side
+from pipeline.models.kernels.vectors import aligned_zeros, blocks, side_by_side
 from pipeline.models.topic_model import TopicModel
 
 TOLERANCE = 1e-3  # on the mean change in gamma, as in gensim
@@ -24,7 +24,9 @@ def gamma_improver(model: TopicModel) -> Callable[[csr_array, np.ndarray], None]
 
     def improve(bag: csr_array, gamma: np.ndarray) -> None:
         scratch = aligned_zeros(3, len(alpha))
-        improve_gamma(*_entries(bag), weights, alpha, gamma, scratch, TOLERANCE, ITERATIONS)
+        improve_gamma(
+            *_entries(bag), weights, alpha, gamma, scratch, TOLERANCE, ITERATIONS, blocks(len(alpha))
+        )
 
     return improve
 

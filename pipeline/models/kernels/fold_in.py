@@ -8,21 +8,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-# vectors.py: a067c2e8
-from pipeline.models.kernels.vectors import LANES, larger, load, spread, store, total
+# vectors.py: 8f458ecb
+from pipeline.models.kernels.vectors import LANES, Blocks, larger, load, spread, store, total
+
+# Each of a review's tokens waits for the one before, so reviews take turns, and the waits overlap.
+SIDE_BY_SIDE = 8
 
 
 class Folding(NamedTuple):
     """Each review is its own product, so its result depends on no other review."""
 
     words: np.ndarray  # (N,) int32
-    unit_offsets: np.ndarray  # into the tokens
-    review_offsets: np.ndarray  # into the units
+    units: np.ndarray  # (N,) int32, each token's unit
+    offsets: np.ndarray  # (D + 1,) each review's tokens
+    order: np.ndarray  # (D,) the reviews, the longest first
     phi: np.ndarray  # (V, all columns)
     priors: np.ndarray  # (all columns,) 0 in the padding
     unit_topic: np.ndarray  # (U, topic columns) zeros, to become expected tokens
     review_product: np.ndarray  # (D, product columns) likewise
-    beliefs: np.ndarray  # scratch: (tokens of the longest review, all columns)
+    beliefs: np.ndarray  # scratch: (tokens of the SIDE_BY_SIDE longest reviews, all columns)
 
 
 @njit(inline="always")
@@ -44,21 +48,29 @@ def _believe(counts: np.ndarray, count: int, beliefs: np.ndarray, belief: int, s
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def fold_in(folding: Folding, switch_prior: np.float32, rounds: int) -> None:
-    words, unit_offsets, review_offsets, phi, priors, unit_topic, review_product, beliefs = folding
-    width, columns, zero = unit_topic.shape[1], phi.shape[1], np.float32(0)
+def fold_in(
+    folding: Folding, switch_prior: np.float32, rounds: int, topic_blocks: Blocks, all_blocks: Blocks
+) -> None:
+    words, units, offsets, order, phi, priors, unit_topic, review_product, beliefs = folding
+    width, columns, zero = len(topic_blocks) * LANES, len(all_blocks) * LANES, np.float32(0)
     product_prior_sum = priors[width:].sum() if columns > width else np.float32(1)
-    # How much of each token, and of each unit, is about the product.
+    # How much of each token, unit and review is about the product.
     of_token, of_unit = np.zeros(len(beliefs), np.float32), np.zeros(len(unit_topic), np.float32)
-    for review in range(len(review_offsets) - 1):
-        first, last = unit_offsets[review_offsets[review]], unit_offsets[review_offsets[review + 1]]
-        beliefs[: last - first], of_token[: last - first], of_review = 0, 0, zero
-        in_review = review * (columns - width) - width  # where column 0 would lie
+    of_review = np.zeros(len(order), np.float32)
+    scales, gates = np.empty(SIDE_BY_SIDE, np.float32), np.empty(SIDE_BY_SIDE, np.float32)
+    for group in range(0, len(order), SIDE_BY_SIDE):
+        reviews = order[group : group + SIDE_BY_SIDE]
+        firsts, lengths = offsets[reviews], offsets[reviews + 1] - offsets[reviews]
+        beliefs[: lengths.sum()], of_token[: lengths.sum()] = 0, 0
         for _ in range(rounds):
-            for unit in range(review_offsets[review], review_offsets[review + 1]):
-                in_unit, switch = unit * width, of_unit[unit]
-                for token in range(unit_offsets[unit], unit_offsets[unit + 1]):
-                    word, row = words[np.uintp(token)] * columns, (token - first) * columns
+            size, done = len(reviews), 0
+            for place in range(lengths[0]):
+                while lengths[size - 1] <= place:
+                    size -= 1
+                for turn in range(size):
+                    token, review = np.uintp(firsts[turn] + place), reviews[turn]
+                    word, unit, row = words[token] * columns, units[token], (done + turn) * columns
+                    in_unit, in_review = unit * width, review * (columns - width) - width
                     topics = products = spread(0)
                     for at in range(0, width, LANES):
                         prior, chance = load(priors, at), load(phi, word + at)
@@ -67,15 +79,20 @@ def fold_in(folding: Folding, switch_prior: np.float32, rounds: int) -> None:
                         prior, chance = load(priors, at), load(phi, word + at)
                         weights = _weigh(review_product, in_review + at, beliefs, row + at, prior, chance)
                         products = products + weights
-                    before = of_token[np.uintp(token - first)]
-                    switch, of_review = max(switch - before, zero), max(of_review - before, zero)
-                    gate = (switch + switch_prior) / (of_review + product_prior_sum)
+                    before = of_token[np.uintp(done + turn)]
+                    switch = max(of_unit[np.uintp(unit)] - before, zero)
+                    in_all = max(of_review[np.uintp(review)] - before, zero)
+                    gate = (switch + switch_prior) / (in_all + product_prior_sum)
                     about_product = gate * total(products)
                     scale = np.float32(1) / (total(topics) + about_product)
+                    of_token[np.uintp(done + turn)] = after = about_product * scale
+                    of_unit[np.uintp(unit)], of_review[np.uintp(review)] = switch + after, in_all + after
+                    scales[turn], gates[turn] = scale, gate
+                for turn in range(size):
+                    in_unit, row = units[np.uintp(firsts[turn] + place)] * width, (done + turn) * columns
+                    in_review, scale = reviews[turn] * (columns - width) - width, scales[turn]
                     for at in range(0, width, LANES):
                         _believe(unit_topic, in_unit + at, beliefs, row + at, scale)
                     for at in range(width, columns, LANES):
-                        _believe(review_product, in_review + at, beliefs, row + at, scale * gate)
-                    of_token[np.uintp(token - first)] = after = about_product * scale
-                    switch, of_review = switch + after, of_review + after
-                of_unit[unit] = switch
+                        _believe(review_product, in_review + at, beliefs, row + at, scale * gates[turn])
+                done += size

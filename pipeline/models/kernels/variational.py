@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-# vectors.py: a067c2e8
-from pipeline.models.kernels.vectors import LANES, UNCOUNTED, larger, load, spread, store, total
+# vectors.py: 8f458ecb
+from pipeline.models.kernels.vectors import LANES, UNCOUNTED, Blocks, larger, load, spread, store, total
 
 
 @njit(inline="always")
@@ -41,13 +41,14 @@ def improve_gamma(
     scratch: np.ndarray,
     tolerance: float,
     iterations: int,
+    topic_blocks: Blocks,
 ) -> None:
     """Improve `gamma` (D, K) in place, until its mean change in a review is under `tolerance`.
 
     `word_weights` (V, padded K) is exp E[log phi], on any scale for each word. It and `alpha` are float32
     and 0 in the padding. `scratch` has three such rows.
     """
-    k, width, zeros = gamma.shape[1], word_weights.shape[1], spread(0)
+    k, width, zeros = gamma.shape[1], len(topic_blocks) * LANES, spread(0)
     current, theta, pull = scratch[0], scratch[1], scratch[2]
     for review in range(len(gamma)):
         for topic in range(k):

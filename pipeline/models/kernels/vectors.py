@@ -20,6 +20,9 @@ from numba.extending import models, overload, register_model
 LANES = 16
 # Options for a function that makes no array: numba then keeps no reference counts, which are slow.
 UNCOUNTED: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+INLINED: dict[str, Any] = {**UNCOUNTED, "forceinline": True}
+
+Blocks = tuple[int, ...]  # see `blocks`
 
 intrinsic: Any = extending.intrinsic  # its declared type keeps the first argument, which callers omit
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -162,6 +165,14 @@ _define(operator.truediv, "fdiv")
 def padded(columns: int) -> int:
     """Rounded up to whole vectors."""
     return -(-columns // LANES) * LANES
+
+
+def blocks(columns: int) -> Blocks:
+    """A tuple with an item for each vector in a row.
+
+    numba compiles a kernel for each length of tuple, and so can unroll the loops over a row.
+    """
+    return (0,) * (columns // LANES)
 
 
 def aligned_zeros(rows: int, columns: int) -> np.ndarray:
