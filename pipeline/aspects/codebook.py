@@ -69,7 +69,7 @@ def read_points(path: Path) -> dict[str, int]:
 def codebook_json(codebook: Codebook) -> str:
     content = {
         **stamp("codebook"),
-        "aspects": [asdict(aspect) for aspect in codebook.aspects],
+        "aspects": [vars(aspect) for aspect in codebook.aspects],
         "wording": asdict(codebook.wording),
         "tone_model": base64.b64encode(codebook.tone_model).decode(),
     }

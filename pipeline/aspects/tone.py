@@ -30,25 +30,30 @@ class ToneModel:
     """Words as vectors, the layers that read them in each direction, and those that judge what was read."""
 
     def __init__(self, stored: bytes) -> None:
+        from pipeline.models.kernels.vectors import side_by_side
+
         with np.load(io.BytesIO(stored)) as file:
             self._arrays = dict(file)
         self.words = self._arrays["words"].tobytes().decode().split(" ")
         vectors = self._arrays["vectors"].astype(np.float32)
-        self._inputs = {way: self._linear(f"{way}_input", vectors) for way in WAYS}
+        self._readers = {}
+        for way in WAYS:
+            inputs, (weights, bias) = self._linear(f"{way}_input", vectors), self._layer(f"{way}_state")
+            self._readers[way] = side_by_side(inputs), side_by_side(weights.T), side_by_side(bias[None])
 
     def judge(self, words: np.ndarray, opens_clause: np.ndarray, offsets: np.ndarray) -> Tones:
         """`words` and `opens_clause` are (N,), and `offsets` (S + 1,) bounds the sentences among them."""
-        from pipeline.aspects.tone_kernel import highest_states
+        from pipeline.aspects.tone_kernel import highest_rows, highest_states
 
         clauses = clause_offsets(opens_clause, offsets)
         clause_of, sentence_of = owners_of(clauses), owners_of(offsets)[clauses[:-1]]
+        order = np.argsort(-np.diff(offsets), kind="stable")
         read = [
-            highest_states(
-                words, clause_of, offsets, way == "backwards", inputs, *self._layer(f"{way}_state")
-            )
-            for way, inputs in self._inputs.items()
+            highest_states(words, clause_of, offsets, order, way == "backwards", *arrays)
+            for way, arrays in self._readers.items()
         ]
-        of_sentence, of_clause = (np.hstack(each) for each in zip(*read, strict=True))
+        of_clause = np.hstack(read)
+        of_sentence = highest_rows(of_clause, sentence_of)
         scores = self._linear("sentence", of_sentence)
         in_context = self._linear("context", of_sentence)[sentence_of] + self._linear("clause", of_clause)
         tones = scores.argmax(1).astype(np.int8)

@@ -1,7 +1,7 @@
 """Where fits run. Where and when one runs cannot change its result."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from pipeline.errors import UserError
+from pipeline.threads import threaded
 
 Result = TypeVar("Result")
 MEMORY_FOR_TASKS = 2**30  # bytes, for those of one view
@@ -53,8 +54,7 @@ def as_finished(
 
 def in_threads(workers: Workers, work: Callable[[Any], Result], items: Sequence[Any]) -> list[Result]:
     """`work(item)` for each item, in order, on this computer. For short work in compiled code."""
-    with ThreadPoolExecutor(max(workers.at_once(len(items)), 1)) as pool:
-        return list(pool.map(work, items))
+    return threaded(work, items, max(workers.at_once(len(items)), 1))
 
 
 @contextmanager

@@ -11,10 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from pipeline.findings.finding import SIGNIFICANCE, Column, Finding
 from pipeline.report.drawing import FOOT, LINE, Drawing, panels, width_of, wrap
 from pipeline.report.exhibits import show
-from pipeline.report.plotting import GREY, INK, PAGE_HEIGHT, RULE, TINT, WIDTH
+from pipeline.report.plotting import BLAME, GREY, INK, PAGE_HEIGHT, RULE, TINT, WIDTH
 from pipeline.report.roster import VERDICT_NOTE
 
-BLAME = "#b3451e"  # its marks differ in shape too, for grey print
 LOOKS = {"": (INK, "o"), "praise": (INK, "o"), "blame": (BLAME, "s")}
 MOST_COLUMNS = 8
 

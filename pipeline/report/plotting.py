@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 from io import BytesIO
+from itertools import product
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Canvas
 from matplotlib.rcsetup import cycler
 from PIL import Image
@@ -16,6 +20,7 @@ from pipeline.report.fonts import BASE_FAMILY, common_letters
 
 # One dark ink and greys, so that nothing is lost in grey print.
 INK, TINT, GREY, RULE = "#1f4e79", "#c9d9e8", "#555555", "#dddddd"
+BLAME = "#b3451e"  # its marks differ in shape too
 WIDTH, PAGE_HEIGHT = 6.0, 8.0  # inches: a thesis's text block, less room for a caption
 DPI = 200
 
@@ -67,7 +72,18 @@ def finish(canvas: Canvas, name: str, caption: str, notice: str = "") -> Figure:
 def _png(image: Image.Image) -> bytes:
     """With a palette: a third of the size, and quicker to write."""
     file = BytesIO()
-    image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(
-        file, "PNG", dpi=(DPI, DPI), compress_level=3
-    )
+    image = image.convert("RGB").quantize(palette=_palette(), dither=Image.Dither.NONE)
+    image.save(file, "PNG", dpi=(DPI, DPI), compress_level=3)
     return file.getvalue()
+
+
+@cache
+def _palette() -> Image.Image:
+    """The blends of each ink with each ground, and of the grounds. Finding a figure's own is slow."""
+    pairs = [*product(("white", TINT), (INK, BLAME, "black")), ("white", TINT), (INK, "black")]
+    blends = np.concatenate([np.linspace(to_rgb(light), to_rgb(dark), 28) for light, dark in pairs])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        np.round(255 * np.array([*blends, to_rgb(GREY), to_rgb(RULE)])).astype(np.uint8).tobytes()
+    )
+    return palette

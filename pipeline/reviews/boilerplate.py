@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from pipeline.reviews.repeats import LONG_TEXT, TEXTS_AT_A_TIME
+from pipeline.reviews.batches import by_batch, matching
+from pipeline.reviews.repeats import LONG_TEXT
 from pipeline.reviews.site_words import (
     ABOUT_THE_SITE,
     FIRST_PERSON,
@@ -153,8 +152,7 @@ def _shared_texts(reviews: pd.DataFrame, hashes: np.ndarray) -> pd.DataFrame:
 
 def _hashes(texts: pd.Series) -> np.ndarray:
     """Only to group equal texts within this process; sorting out the texts themselves would copy them all."""
-    batches = (texts.iloc[start : start + TEXTS_AT_A_TIME] for start in range(0, len(texts), TEXTS_AT_A_TIME))
-    return np.array([hash(text) for batch in batches for text in batch.to_numpy()], np.int64)
+    return np.concatenate(by_batch(lambda batch: np.fromiter(map(hash, batch.to_pylist()), np.int64), texts))
 
 
 def _notices(texts: pd.Series, users: pd.Series) -> list[str]:
@@ -226,7 +224,7 @@ def _without(
 ) -> pd.Series:
     """Cut the patterns out of the texts, and count in `removed` the reviews that had each wording."""
     pattern = re.compile("|".join(patterns).replace(" ", "[ \xa0]"))
-    is_hit = np.asarray(pc.match_substring_regex(pa.array(texts), pattern.pattern))
+    is_hit = matching(texts, pattern.pattern)
 
     def cut(text: str) -> str:
         names = {

@@ -7,16 +7,18 @@ a whole row go to pyarrow as they are, and the few others are joined, requoted o
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from pipeline.config.schema import InputSettings
+from pipeline.reviews.batches import matching
 from pipeline.reviews.cells import TEXT, Cells, check_damage, distinct_names, listed_places
 from pipeline.reviews.headers import HEADER_WITHIN, check_above, check_not_header, find_header
 from pipeline.reviews.limits import check_width
+from pipeline.threads import threaded
 
 SEPARATORS = "\t,;|"  # a file of one column gets the first, which leaves its commas alone
 MAX_HEADER = 20_000  # characters of a line that are looked at to find the header
@@ -86,7 +88,7 @@ def _doubts(places: list[int]) -> tuple[str, ...]:
 
 
 def _matching(lines: pa.ChunkedArray, pattern: str) -> np.ndarray:
-    return np.array(pc.match_substring_regex(lines, f"^(?:{pattern})$"), dtype=bool)
+    return matching(lines, f"^(?:{pattern})$")
 
 
 def _split(row: str, separator: str) -> list[str]:
@@ -188,20 +190,22 @@ def _fitted(cells: list[str], width: int) -> list[str] | None:
 def _parse(
     lines: pa.ChunkedArray, is_row: np.ndarray, repaired: dict[int, str], separator: str, names: list[str]
 ) -> pa.Table:
-    tables = [pa.schema([(name, TEXT) for name in names]).empty_table()]
-    end = 0
-    for chunk in lines.chunks:
-        start, end = end, end + len(chunk)
-        texts = chunk.to_pylist()
-        rows = [repaired.get(start + row, texts[row]) for row in np.flatnonzero(is_row[start:end]).tolist()]
-        if rows:
-            content = "\n".join([*rows, ""]).encode()
-            tables.append(
-                csv.read_csv(
-                    pa.py_buffer(content),
-                    csv.ReadOptions(column_names=names, block_size=len(content), use_threads=False),
-                    csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-                    csv.ConvertOptions(column_types=tables[0].schema),
-                )
-            )
-    return pa.concat_tables(tables)
+    schema = pa.schema([(name, TEXT) for name in names])
+
+    def parsed(place: tuple[int, pa.Array]) -> pa.Table:
+        start, texts = place[0], place[1].to_pylist()
+        kept = np.flatnonzero(is_row[start : start + len(texts)]).tolist()
+        content = "\n".join([*(repaired.get(start + row, texts[row]) for row in kept), ""]).encode()
+        if not kept:
+            return schema.empty_table()
+        return csv.read_csv(
+            pa.py_buffer(content),
+            csv.ReadOptions(column_names=names, block_size=len(content), use_threads=False),
+            csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            csv.ConvertOptions(column_types=schema),
+        )
+
+    starts = accumulate(map(len, lines.chunks), initial=0)
+    return pa.concat_tables(
+        [schema.empty_table(), *threaded(parsed, zip(starts, lines.chunks, strict=False))]
+    )

@@ -5,6 +5,7 @@ common English word, a dictionary lacks most of its words, and a language model 
 """
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 from unicodedata import normalize
@@ -14,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline.reviews.batches import by_batch
 from pipeline.reviews.cells import TEXT
 from pipeline.reviews.markup import plain_text
 from pipeline.reviews.words import WORDS, any_of
@@ -26,23 +28,33 @@ MIN_WORDS = 3  # "Muy bueno" cannot be told from the name of a product
 MIN_COMMON = 0.2  # with this share of common words, even a short text is English
 MIN_UNKNOWN = 0.3  # the share of a text's words that the dictionary lacks; it has "el", "para" and "die"
 MIN_CHANCE = 0.6  # of the two likeliest languages together, since close ones share it
+LIKELY_TO_NEED_THE_MODEL = 100  # texts that are put to the dictionary
 NOT_FOREIGN = {"en", "pcm", "zxx"}  # English, Nigerian Pidgin, and no language at all
 
 
 def foreign_texts(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """For each text, whether it is in another language, and whether it is long enough to tell."""
     is_foreign, is_told = np.zeros(len(texts), bool), np.ones(len(texts), bool)
-    doubtful = ~np.asarray(pc.match_substring_regex(_starts(pa.array(texts)), IS_ENGLISH))
+    doubtful = ~np.concatenate(
+        by_batch(lambda batch: pc.match_substring_regex(_starts(batch), IS_ENGLISH), texts)
+    )
     starts = _starts(plain_text(pa.array(texts[doubtful].tolist(), TEXT)))
     other_letters = pc.count_substring_regex(starts, NOT_LATIN).to_pylist()
+    suspects = []
     for row, text, other in zip(np.flatnonzero(doubtful), starts.to_pylist(), other_letters, strict=True):
         words = _words(text)
         if other > 1 and 2 * other > sum(map(str.isalpha, text)):
             is_foreign[row] = True
         elif len(set(words)) < MIN_WORDS:
             is_told[row] = False
-        else:
-            is_foreign[row] = _lacks_english(words) and _is_another_language(text)
+        elif sum(word in COMMON for word in words) < MIN_COMMON * len(words):
+            suspects.append((row, text, words))
+    with ThreadPoolExecutor(1) as thread:
+        if len(suspects) >= LIKELY_TO_NEED_THE_MODEL:
+            thread.submit(_identifier)  # it is unpacked while the dictionary is
+        suspects = [suspect for suspect in suspects if _lacks_english(suspect[2])]
+    for row, text, _ in suspects:
+        is_foreign[row] = _is_another_language(text)
     return is_foreign, is_told
 
 
@@ -60,8 +72,6 @@ def _words(text: str) -> list[str]:
 
 
 def _lacks_english(words: list[str]) -> bool:
-    if sum(word in COMMON for word in words) >= MIN_COMMON * len(words):
-        return False
     return sum(not _is_english(word) for word in words) >= max(2, MIN_UNKNOWN * len(words))
 
 

@@ -11,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.reviews.repeats import hashes_of, plain_batches
+from pipeline.reviews.batches import by_plain_batch
+from pipeline.reviews.repeats import hashes_of
 
 MIN_PAIRS = 19  # distinct ones, so at least 20 words: shorter reviews resemble each other by chance
 MIN_SIMILARITY = 0.8
@@ -23,15 +24,14 @@ ODD = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it mixes a hash's bits upw
 
 def near_copies(texts: pd.Series, seniority: np.ndarray) -> np.ndarray:
     """For each text, the position of a senior text that it nearly copies; -1 if there is none."""
-    signatures = np.concatenate([_signatures(batch) for batch in plain_batches(texts)])
+    signatures = np.concatenate(by_plain_batch(_signatures, texts))
     candidates = _candidates(signatures, np.argsort(seniority))
     involved = np.zeros(len(texts), bool)
     involved[candidates] = True
     each_pairs = (
         pairs
-        for batch in plain_batches(texts[involved])
-        for hashes, starts in [_word_pairs(batch)]
-        for pairs in np.split(hashes, starts[1:-1])
+        for hashes, starts in by_plain_batch(_word_pairs, texts[involved])
+        for pairs in np.split(hashes, starts[1:])[:-1]
     )
     pairs_of = dict(zip(np.flatnonzero(involved).tolist(), each_pairs, strict=True))
     originals = np.full(len(texts), -1)

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline.reviews.batches import matching
 from pipeline.reviews.cells import TEXT
 from pipeline.reviews.layouts import name_words
 from pipeline.reviews.markup import decode_entities
@@ -66,7 +67,7 @@ def is_personal(column: str) -> bool:
 
 def mask_contacts(texts: pd.Series) -> pd.Series:
     """E-mail addresses and phone numbers as asterisks."""
-    suspects = texts[np.asarray(pc.match_substring_regex(pa.array(texts), SUSPECT).fill_null(False))]
+    suspects = texts[matching(texts, SUSPECT)]
     if suspects.empty:
         return texts
     # Quotes are shown with their entities decoded, so that is how a text is searched.

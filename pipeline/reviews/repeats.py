@@ -1,24 +1,16 @@
 """Find reviews whose texts are the same, and the families of products that share them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.reviews.markup import plain_text
+from pipeline.reviews.batches import by_plain_batch
 
 # Two people do not write the same 60 characters (spaces aside; about 14 words) by chance.
 LONG_TEXT = 60
-TEXTS_AT_A_TIME = 10_000
-
-
-def plain_batches(texts: pd.Series) -> Iterator[pa.Array]:
-    """The texts in lower case and without markup, a few at a time to bound the memory."""
-    column = pa.chunked_array(pa.array(texts))
-    for start in range(0, len(column), TEXTS_AT_A_TIME):
-        yield pc.utf8_lower(plain_text(column[start : start + TEXTS_AT_A_TIME].combine_chunks()))
 
 
 def hashes_of(texts: pa.Array) -> np.ndarray:
@@ -28,12 +20,13 @@ def hashes_of(texts: pa.Array) -> np.ndarray:
 
 def fingerprints(texts: pd.Series) -> pd.DataFrame:
     """For each text a `key` that ignores case, spacing and markup, and whether it `is_long`."""
-    parts = []
-    for batch in plain_batches(texts):
+
+    def of_batch(batch: pa.Array) -> pd.DataFrame:
         letters = pc.binary_join(pc.utf8_split_whitespace(batch), pa.scalar("", batch.type))
         is_long = pc.utf8_length(letters).to_numpy() >= LONG_TEXT
-        parts.append(pd.DataFrame({"key": hashes_of(letters), "is_long": is_long}))
-    return pd.concat(parts, ignore_index=True)
+        return pd.DataFrame({"key": hashes_of(letters), "is_long": is_long})
+
+    return pd.concat(by_plain_batch(of_batch, texts), ignore_index=True)
 
 
 def seniority(reviews: pd.DataFrame) -> np.ndarray:

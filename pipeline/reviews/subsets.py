@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from pipeline.config.schema import SubsetSettings
 from pipeline.errors import UserError
+from pipeline.reviews.batches import by_plain_batch
 from pipeline.reviews.languages import foreign_texts
 from pipeline.reviews.near_copies import near_copies
 from pipeline.reviews.reading import Reading
 from pipeline.reviews.repeats import (
     fingerprints,
-    plain_batches,
     product_families,
     repeated_by_user,
     repeated_long_text,
@@ -135,11 +135,12 @@ def _keywords(typed: tuple[str, ...]) -> list[str]:
 def _mentions(texts: pd.Series, keywords: list[str]) -> pd.DataFrame:
     """A column for each keyword: whether each text mentions it, with or without accents."""
     patterns = dict(zip(keywords, map(_pattern, _unaccented(pa.array(keywords)).to_pylist()), strict=True))
-    parts = [
-        pd.DataFrame({word: pc.match_substring_regex(batch, pattern) for word, pattern in patterns.items()})
-        for batch in map(_unaccented, plain_batches(texts))
-    ]
-    return pd.concat(parts, ignore_index=True)
+
+    def of_batch(batch: pa.Array) -> pd.DataFrame:
+        bare = _unaccented(batch)
+        return pd.DataFrame({word: pc.match_substring_regex(bare, each) for word, each in patterns.items()})
+
+    return pd.concat(by_plain_batch(of_batch, texts), ignore_index=True)
 
 
 def _unaccented(texts: pa.Array) -> pa.Array:
@@ -170,4 +171,6 @@ def _forms(word: str) -> list[str]:
 
 
 def _lengths(texts: pd.Series) -> np.ndarray:
-    return np.array([len(text.split()) for batch in plain_batches(texts) for text in batch.to_pylist()])
+    return np.concatenate(
+        by_plain_batch(lambda batch: [len(text.split()) for text in batch.to_pylist()], texts)
+    )

@@ -46,7 +46,8 @@ def typed_part(table: Table, settings: InputSettings) -> Part:
     unused = unused_columns(sample, columns)
     raw = _frame(cells, columns, table.origins.index)
     last_texts = raw["text"][~table.origins["file"].duplicated(keep="last")]
-    raw = raw[raw["text"] != ""].drop(last_texts.index[last_texts.str.lower().isin(TOTALS)])
+    is_total = raw.index.isin(last_texts.index[last_texts.str.lower().isin(TOTALS)])
+    raw = raw[(raw["text"] != "") & ~is_total]
     if raw.empty:
         raise UserError(f'Its column "{columns["text"]}" is empty. Name another in input.text_column.')
     given = _given(raw)

@@ -39,6 +39,12 @@ class Agenda:
                 self._change.wait(1)  # with no limit, Windows would not hear Ctrl-C
             return None
 
+    def to_come(self) -> list[str]:
+        """The tasks that may yet have to run, in order."""
+        with self._change:
+            waiting = {*self._ready, *self._unjudged}
+        return [name for name in self._order if name in waiting and name in self._required]
+
     def give_back(self, name: str, why: str) -> None:
         with self._change:
             self._ready[name] = why

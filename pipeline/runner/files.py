@@ -66,4 +66,4 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def write_record(path: Path, content: dict[str, Any]) -> None:
-    write_whole(path, json_bytes({"content": content, "hash": value_hash(content)}))
+    write_whole(path, json.dumps({"content": content, "hash": value_hash(content)}).encode())

@@ -53,12 +53,16 @@ class Runner:
         self.views, self._recording = views, Lock()
         self._said: set[str] = set()
 
-    def update(self, targets: Sequence[str], sidecar_imports: Sequence[str] | None = None) -> None:
+    def update(self, targets: Sequence[str], with_sidecar: bool = False) -> None:
         """Run what is stale among the `targets` (none: every stage) and all that they need.
 
-        With `sidecar_imports`, a second process takes tasks too. Where one runs cannot change its result.
+        `with_sidecar`, a second process takes tasks too. Where one runs cannot change its result.
         """
-        required = {task for task in self.tasks.values() if not targets or task.stage.name in targets}
+        required = {
+            task
+            for task in self.tasks.values()
+            if not targets or {task.stage.name, task.stage.part_of} & {*targets}
+        }
         for task in reversed(self.tasks.values()):
             if task in required:
                 required.update(self._needs(task))
@@ -70,9 +74,9 @@ class Runner:
         with ExitStack() as cleanup:
             taken = None
             while taken := agenda.take(self._longest_first, taken):
-                if sidecar_imports is not None:
-                    self._start_sidecar(sidecar_imports, agenda, cleanup)
-                    sidecar_imports = None
+                if with_sidecar:
+                    self._start_sidecar(agenda, cleanup)
+                    with_sidecar = False
                 self._run(self.tasks[taken[0]], taken[1])
         self.current = [name for name in self.tasks if name in agenda.current]
         if self.ran and not is_first:
@@ -114,8 +118,9 @@ class Runner:
         fits = [name for name in ready if self.tasks[name].stage.fills_cores]
         return min(fits, key=lambda name: self.views.index(self.tasks[name].view), default=ready[0])
 
-    def _start_sidecar(self, imports: Sequence[str], agenda: Agenda, cleanup: ExitStack) -> None:
-        sidecar = Sidecar(imports)
+    def _start_sidecar(self, agenda: Agenda, cleanup: ExitStack) -> None:
+        stages = (self.tasks[name].stage for name in agenda.to_come())
+        sidecar = Sidecar(list(dict.fromkeys(module for stage in stages for module in stage.slow_imports)))
 
         def pick(ready: list[str]) -> str | None:
             return next((name for name in ready if not self.tasks[name].stage.fills_cores), None)

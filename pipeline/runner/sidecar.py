@@ -52,8 +52,9 @@ def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing printed can get among the answers
     gc.set_threshold(100_000)  # the imports make many objects and no garbage
-    import_module(sys.argv[1])
-    spare = sys.argv[2:]
+    spare = sys.argv[1:]
+    if spare:
+        import_module(spare.pop(0))
     requests: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     try:
@@ -69,7 +70,7 @@ def _next(requests: SimpleQueue[bytes], spare: list[str]) -> bytes:
     """The next request. While there is none, the `spare` modules are loaded, one at a time."""
     while spare:
         with suppress(Empty):
-            return requests.get(timeout=0.1)
+            return requests.get(timeout=0.02)
         import_module(spare.pop(0))
     return requests.get()
 

@@ -14,6 +14,8 @@ class Stage:
     reads: tuple[str, ...]
     views: tuple[str, ...]
     fills_cores: bool = False
+    part_of: str = ""
+    slow_imports: tuple[str, ...] = ()
     for_any_view: bool = False
 
     @property
@@ -30,6 +32,8 @@ def stage(
     reads: Sequence[str] = (),
     views: Sequence[str] = (),
     fills_cores: bool = False,
+    part_of: str = "",
+    slow_imports: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Stage]:
     """Declare a stage, named after its file. It is called as `work(job, *needs, *reads)`.
 
@@ -38,8 +42,12 @@ def stage(
     A stage with `views` runs once for each, and gets None for a need that does not run for that view.
     A stage without runs once, and gets a need that has views as a dict by view.
     One that `fills_cores` is long and has its own workers; it goes first, so that others can run beside it.
+    One that is `part_of` another is made whenever that is the target, but holds up no later stage.
+    The second process loads a stage's `slow_imports` ahead of time, if the stage may have to run.
     """
-    return lambda work: Stage(work, tuple(needs), tuple(reads), tuple(views), fills_cores)
+    return lambda work: Stage(
+        work, tuple(needs), tuple(reads), tuple(views), fills_cores, part_of, tuple(slow_imports)
+    )
 
 
 def stage_in(module: str) -> Stage:

@@ -1,8 +1,11 @@
 """Results kept between runs. They are private pickles, loaded only when their checksum holds."""
 
+import hashlib
+import io
 import os
 import pickle
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,21 +27,39 @@ class _Pickler(pickle.Pickler):
 
 
 def save_value(path: Path, value: Any) -> str:
-    """Returns the checksum."""
+    """Returns the checksum. Arrays follow the pickle, so that they are written and read without a copy."""
+    head, digest = io.BytesIO(), hashlib.sha256()
+    arrays: list[pickle.PickleBuffer] = []
+    pickler = _Pickler(head, protocol=5, buffer_callback=arrays.append)
+    pickler.fast = True  # no memo, so equal values give equal bytes whichever objects they share
+    pickler.dump(value)
+    parts = [array.raw() for array in arrays]
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        pickler = _Pickler(file, protocol=5)
-        pickler.fast = True  # no memo, so equal values give equal bytes whichever objects they share
-        pickler.dump(value)
-    return str(file_hash(path))[:DIGITS]
+        for part in (memoryview(pickle.dumps((head.getvalue(), [len(each) for each in parts]))), *parts):
+            file.write(part)
+            digest.update(part)
+    return digest.hexdigest()[:DIGITS]
 
 
 def load_value(path: Path, checksum: str) -> Any:
     """Raises LookupError if the file is missing or damaged."""
-    if str(file_hash(path))[:DIGITS] != checksum:
+    import numpy as np
+
+    if not path.is_file() or _checksum(path, path.stat().st_ctime_ns, path.stat().st_mtime_ns) != checksum:
         raise LookupError(path)
     with path.open("rb") as file:
-        return pickle.load(file)
+        head, sizes = pickle.load(file)
+        arrays = [np.empty(size, np.uint8) for size in sizes]
+        for array in arrays:
+            file.readinto(array.data)
+    return pickle.loads(head, buffers=arrays)
+
+
+@lru_cache(256)
+def _checksum(path: Path, *last_changed: int) -> str:
+    """Many stages load one result, and hashing it takes longer than reading it."""
+    return str(file_hash(path))[:DIGITS]
 
 
 def remember(folder: Path, key: str, value: Any) -> None:

@@ -20,20 +20,12 @@ from pipeline.terminal import logging_to
 
 STAGE_NAMES = (
     "ingest", "subset", "tokenize", "tone", "mentions", "lemmatize", "filter", "vectorize", "describe",
-    "sweep", "train", "reported", "tally", "measure", "analyse", "categories", "findings", "name",
+    "sweep", "train", "reported", "tally", "measure", "export", "analyse", "categories", "findings", "name",
     "roster", "themes", "answers", "samples", "coded", "checks", "passages", "coverage", "suggest",
     "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
 )  # fmt: skip
 
-RECORDS = Path("checks/records")  # in a run's folder: what checks have found, for the stage that shows them
-SIDECAR_IMPORTS = (
-    "pipeline.report.figures",
-    "gensim",
-    "pipeline.text.vocabulary",
-    "pipeline.text.corpus",
-    "pipeline.report.thesis.folder",
-)
-
+RECORDS = Path("checks/records")
 # Those whose version can change an output.
 LIBRARIES = (
     "review-topics", "gensim", "numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "simplemma",
@@ -71,7 +63,7 @@ def run_chain(
     silence = redirect_stdout(io.StringIO()) if quiet else nullcontext()
     with locked(out), logging_to(out / PRIVATE / "run.log"), silence:
         runner = Runner([stage_in(f"pipeline.stages.{name}") for name in STAGE_NAMES], views, inputs, out)
-        runner.update(targets, SIDECAR_IMPORTS if _may_use_two_cores(settings) else None)
+        runner.update(targets, _may_use_two_cores(settings))
         runner.publish(lambda outputs: _manifest(runner, data, settings, outputs))
     return runner
 

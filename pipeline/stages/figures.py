@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from pipeline.report.roster import Answers
 
 
-@stage(needs=[answers, analyse], reads=["report.font"], views=ALL_VIEWS)
+@stage(
+    needs=[answers, analyse], reads=["report.font"], views=ALL_VIEWS, slow_imports=["pipeline.report.figures"]
+)
 def figures(job: Job, found: Answers, summary: ViewSummary | None, font: str) -> tuple[Figure, ...]:
     """Draw the top words, the map and the findings."""
     from pipeline.report.figures import named_figures

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pipeline.text.vocabulary import Filtered
 
 
-@stage(needs=[lemmatize], reads=["text", "words"])
+@stage(needs=[lemmatize], reads=["text", "words"], slow_imports=["gensim", "pipeline.text.vocabulary"])
 def filter_words(job: Job, stream: Stream, text: TextSettings, words: WordSettings) -> Filtered:
     """Join phrases, then drop stop words and words too rare or too common to tell topics apart."""
     from pipeline.text.english import load_english

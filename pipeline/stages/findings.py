@@ -14,7 +14,12 @@ if TYPE_CHECKING:
     from pipeline.findings.study import Study
 
 
-@stage(needs=[measure, tally, categories], reads=["findings.groups"], views=ALL_VIEWS)
+@stage(
+    needs=[measure, tally, categories],
+    reads=["findings.groups"],
+    views=ALL_VIEWS,
+    slow_imports=["pipeline.findings.questions"],
+)
 def findings(
     job: Job, shares: Study | None, mentions: Study, kinds: Categories, groups: tuple[str, ...]
 ) -> Findings:

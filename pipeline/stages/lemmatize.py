@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @stage(
     needs=[subset, tokenize],
     reads=["tagger", "text.lemmatizer", "text.spacy_model", "text.parts_of_speech", "text.include_title"],
+    slow_imports=["pipeline.text.lemmas", "pipeline.text.dictionary"],
 )
 def lemmatize(
     job: Job, reading: Reading, sentences: Sentences, _tagger_version: dict[str, str], *settings: Any

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pipeline.text.corpus import Corpus
 
 
-@stage(needs=[vectorize, train], views=VIEWS)
+@stage(needs=[vectorize, train], views=VIEWS, slow_imports=["pipeline.models.blur"])
 def measure(job: Job, corpus: Corpus, trained: Trained) -> Study:
     """Lay out the shares of every seed's topics as the findings take them."""
     from pipeline.findings.study import share_study

@@ -45,6 +45,7 @@ SECTIONS = ("subset", "text", "words", "model", "factors", "sweep", "report")  #
         coverage.of("aspects"),
     ],
     reads=["versions", *SECTIONS],
+    slow_imports=["pipeline.report.thesis.folder"],
 )
 def thesis(
     job: Job,

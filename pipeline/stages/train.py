@@ -17,7 +17,6 @@ def train(
     job: Job, corpus: Corpus, swept: Swept, model: ModelSettings, factors: FactorSettings | None
 ) -> Trained:
     """Carry every seed's fit on over all reviews; save the reported model and each review's shares."""
-    from pipeline.models.gensim_export import save_gensim
     from pipeline.models.topic_model import save_model
     from pipeline.models.workers import Workers
     from pipeline.selection.training import continue_fits, shares_table, trained_from
@@ -28,7 +27,6 @@ def train(
         fits = continue_fits(corpus, fits, model, factors, workers, swept.anchor)
     trained = trained_from(corpus.tokens, fits, workers, keep_numbering=swept.final)
     save_model(trained.model, job.path("model.npz"))
-    save_gensim(trained.model, len(reviews), job.path("gensim/lda.model"))
     shares_table(reviews["id"], trained.shares).to_parquet(job.path("shares.parquet"), index=False)
     if not trained.levelled_off:
         setting = "model.gensim_passes" if trained.model.engine.startswith("gensim") else "model.sweeps"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pipeline.text.vocabulary import Filtered
 
 
-@stage(needs=[subset, tokenize, filter_words])
+@stage(needs=[subset, tokenize, filter_words], slow_imports=["pipeline.text.corpus"])
 def vectorize(job: Job, reading: Reading, sentences: Sentences, filtered: Filtered) -> Corpus:
     """Leave out reviews with no words, and save the dictionary and the bags of words."""
     from pipeline.text.corpus import build_corpus, write_corpus

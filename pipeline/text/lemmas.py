@@ -71,7 +71,7 @@ def keys_of(typed: Iterable[str], lemmatizer: str, english: English) -> list[tup
 
 def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
     """A function from a spelling, and perhaps what a tagger says of it, to a Word."""
-    import simplemma
+    from pipeline.text.dictionary import lemma_of
 
     lists = {
         PRAISE: english.praise,
@@ -80,7 +80,6 @@ def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
         FUNCTION_WORD: english.function_words,
     }
     reasons = {word: reason for reason, words in lists.items() for word in words}
-    simplemma_of = simplemma.Lemmatizer(cache_max_size=0).lemmatize
     if lemmatizer == "stem":
         from nltk.stem.snowball import EnglishStemmer
 
@@ -90,7 +89,7 @@ def word_maker(lemmatizer: str, english: English) -> Callable[..., Word]:
     def look_up(form: str) -> str:
         if form in english.lemmas or " " in form or _UN_PARTICIPLE.fullmatch(form):
             return english.lemmas.get(form, form)
-        lemma = simplemma_of(form, "en").lower()
+        lemma = lemma_of(form)
         if len(lemma) > len(form):  # simplemma also respells: "moldy" as "mouldy"
             return form
         return english.spellings.get(lemma, lemma)

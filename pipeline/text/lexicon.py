@@ -45,7 +45,11 @@ class Lexicon:
     lists: Lists
     phrases: tuple[Phrase, ...]
     vocabulary: tuple[str, ...]
-    fates: tuple[Fate, ...]
+    packed_fates: str  # as JSON: most stages never read them, and need not load an object for each
+
+    @cached_property
+    def fates(self) -> tuple[Fate, ...]:
+        return tuple(map(Fate._make, json.loads(self.packed_fates)))
 
     def keys(self, typed: Iterable[str]) -> list[str]:
         """The key of each typed word or phrase, after synonyms."""
@@ -62,28 +66,32 @@ class Lexicon:
         by_name = set(self.vocabulary).intersection(entry.lower() for entry in entries)
         return by_name | {fate.term for fate in self.fates if fate.key in keys and not fate.dropped}
 
-    def shown(self, hide: Iterable[str]) -> np.ndarray:
+    def shown(self, hide: Sequence[str]) -> np.ndarray:
         """(V,) the terms that the hide list leaves."""
-        hidden = self.find(hide)
+        hidden = self.find(hide) if hide else ()
         return np.array([term not in hidden for term in self.vocabulary])
 
     def spans(self, text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
         """Where `terms` stand in a plain text, in any spelling that the run's reviews have."""
         wanted, forms = set(terms), list(scan(text))
-        term_of = self._term_by_spelling
+        term_of, words = self._term_by_spelling, [form for form, _, _ in forms]
         spans, at = [], 0
         while at < len(forms):
-            run = forms[at : at + LONGEST_SPELLING]
-            while (spelling := " ".join(form for form, _, _ in run)) not in term_of and len(run) > 1:
+            run = words[at : at + LONGEST_SPELLING]
+            while (spelling := " ".join(run)) not in term_of and len(run) > 1:
                 run.pop()
             if term_of.get(spelling) in wanted:
-                spans.append((run[0][1], run[-1][2]))
+                spans.append((forms[at][1], forms[at + len(run) - 1][2]))
             at += len(run)
         return spans
 
     @cached_property
     def _term_by_spelling(self) -> dict[str, str]:
         return {fate.spelling: fate.term for fate in sorted(self.fates, key=lambda fate: fate.occurrences)}
+
+
+def packed(fates: Iterable[Fate]) -> str:
+    return json.dumps(list(fates))
 
 
 def encode(reviews: pd.DataFrame, sentences: Sentences, lexicon: Lexicon) -> Tokens:
@@ -122,7 +130,7 @@ def lexicon_json(lexicon: Lexicon) -> str:
         "phrases": lexicon.phrases,
         "vocabulary": lexicon.vocabulary,
         "fate_columns": Fate._fields,
-        "fates": lexicon.fates,
+        "fates": json.loads(lexicon.packed_fates),
     }
     return json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n"
 
@@ -139,7 +147,7 @@ def load_lexicon(run_folder: Path) -> Lexicon:
             Lists(**_as_tuples(stored["lists"])),
             _as_tuples(stored["phrases"]),
             tuple(stored["vocabulary"]),
-            tuple(Fate(*row) for row in stored["fates"]),
+            packed(Fate(*row) for row in stored["fates"]),
         )
     except (OSError, ValueError, KeyError, TypeError):
         raise UserError(f"{path} is missing or damaged. Run `make` to write it again.") from None

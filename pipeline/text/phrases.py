@@ -1,6 +1,6 @@
 """Words that go together, and negated words, as single terms."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -35,15 +35,32 @@ def learn_phrases(stream: Stream, min_count: int, threshold: float) -> dict[Phra
     model.corpus_word_count = int(counts[stream.marked(lambda word: word.dropped != PUNCTUATION)].sum())
     model.vocab = dict(zip(lemmas, lemma_counts.tolist(), strict=True))
     for slots in ((edge, edge), (edge, connector, edge)):
-        runs, which = stream.distinct_runs(stream.starts_of(*slots), len(slots))
-        first, last = runs[:, 0], runs[:, -1]
-        useful = (content[first] | content[last]) & (lemma_ids[first] != lemma_ids[last])
-        totals = pd.Series(np.bincount(which)[useful]).groupby(list(lemma_ids[runs[useful]].T)).sum()
-        model.vocab |= {
-            "\t".join(lemmas[list(run)]): count for run, count in totals[totals >= min_count].items()
-        }
+        starts = stream.starts_of(*slots)
+        ends = stream.ids[starts], stream.ids[starts + len(slots) - 1]
+        starts = starts[(content[ends[0]] | content[ends[1]]) & (lemma_ids[ends[0]] != lemma_ids[ends[1]])]
+        model.vocab |= _counted(stream, starts, slots, lemma_ids, lemmas, min_count)
     scores = sorted(model.export_phrases().items(), key=lambda item: (-model.vocab[item[0]], item[0]))
     return {tuple(phrase.split("\t")): score for phrase, score in scores}
+
+
+def _counted(
+    stream: Stream,
+    starts: np.ndarray,
+    slots: Sequence[np.ndarray],
+    lemma_ids: np.ndarray,
+    lemmas: np.ndarray,
+    min_count: int,
+) -> dict[str, int]:
+    """How often each common run of lemmas stands at `starts`. As one number, a run sorts quickly."""
+    choices = [np.unique(lemma_ids[slot]) for slot in slots]
+    codes = np.zeros(len(starts), np.int64)
+    for offset, choice in enumerate(choices):
+        codes = codes * len(choice) + np.searchsorted(choice, lemma_ids)[stream.ids[starts + offset]]
+    codes, totals = np.unique(codes, return_counts=True)
+    common = totals >= min_count
+    places = np.unravel_index(codes[common], [len(choice) or 1 for choice in choices])
+    runs = zip(*(lemmas[choice[place]] for choice, place in zip(choices, places, strict=True)), strict=True)
+    return dict(zip(map("\t".join, runs), totals[common].tolist(), strict=True))
 
 
 def join_phrases(stream: Stream, phrases: Iterable[Phrase], renamed: Container[str]) -> Stream:

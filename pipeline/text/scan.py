@@ -9,13 +9,14 @@ import unicodedata
 from collections.abc import Iterator
 
 END, PAUSE = ".", ","  # a pause is a number or a sign: no phrase or negation reaches across it
+ABBREVIATIONS = ("mrs", "mr", "ms", "dr", "st", "vs", "oz", "lbs", "lb", "fl", "approx", "tbsp", "tsp")
 
 _LETTER = r"[^\W\d_]"
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u00ad])*"  # with loose accents and soft hyphens
 _APOSTROPHES = "'’‘`´ʼ"
 _TOKEN = re.compile(
     rf"""
-    (?P<short> (?:mrs?|ms|dr|st|vs|oz|lbs?|fl|approx|tbsp|tsp)(?:\.(?!\.|{_LETTER}{{2}})) )
+    (?P<short> (?:{"|".join(ABBREVIATIONS)})(?:\.(?!\.|{_LETTER}{{2}})) )
   | (?P<initials> (?:[a-z]\.){{2,}}(?!{_LETTER}{{2}}) )
   | (?P<word> (?:(?:anti|co|de|e|multi|pre|re|semi|un)-|{_LETTER}&(?={_LETTER}s?\b))?
               {_LETTER}{_LETTERS} (?:[{_APOSTROPHES}]{_LETTER}+)* ) (?:\.(?:com|net|org)\b)?

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from pipeline.reviews.markup import plain_text
 from pipeline.terminal import progress
-from pipeline.text.scan import END, PAUSE, scan
+from pipeline.text.scan import ABBREVIATIONS, END, PAUSE, scan
 from pipeline.text.tokens import gather_ranges, offsets_of, owners_of
 
 REVIEWS_AT_A_TIME = 10_000
@@ -105,6 +105,9 @@ def _split(chunks: Iterable[Pieces]) -> Sentences:
         """The id, start and end of each form in a piece between spaces."""
         if piece.isascii() and piece.isalpha():  # most are, and need no scan
             return id_of.setdefault(piece, len(id_of)), 0, len(piece)
+        word, sign = piece[:-1], piece[-1:]
+        if sign in ".,!)" and word.isascii() and word.isalpha() and word not in ABBREVIATIONS:  # nor do these
+            return *scanned(word), id_of.setdefault(sign, len(id_of)), len(word), len(piece)
         found: list[int] = []
         for form, start, end in forms_in(piece):
             found += id_of.setdefault(form, len(id_of)), start, end

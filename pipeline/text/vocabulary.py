@@ -11,7 +11,7 @@ from pipeline.config.schema import TextSettings, WordSettings
 from pipeline.errors import UserError
 from pipeline.text.english import English
 from pipeline.text.lemmas import keys_of, reader_of
-from pipeline.text.lexicon import Fate, Lexicon, as_terms, join_terms
+from pipeline.text.lexicon import Fate, Lexicon, as_terms, join_terms, packed
 from pipeline.text.lists import apply_lists, join_entries, read_lists, unmatched_notes
 from pipeline.text.phrases import affirmed, learn_phrases
 from pipeline.text.stream import PUNCTUATION, Stream, Word
@@ -43,7 +43,7 @@ def choose_terms(stream: Stream, english: English, text: TextSettings, settings:
     kept = {*lists.keep, *lists.names}
     lost = sorted({fate.term for fate in fates if fate.key in kept and fate.term in cut})
     notes += [f'"{term}" is in your word lists, but is dropped because {cut[term]}.' for term in lost]
-    recorded = tuple(
+    recorded = packed(
         fate._replace(dropped=cut[fate.term]) if fate.term in cut else fate
         for fate in fates
         if fate.occurrences and fate.dropped != PUNCTUATION

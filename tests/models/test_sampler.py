@@ -137,9 +137,12 @@ def test_a_fit_is_the_same_whichever_other_values_of_k_are_fitted_with_it(produc
 
 
 def test_an_edit_to_the_vectors_reaches_the_kernels_that_numba_has_cached():
-    sources = {path.name: path.read_text("utf-8") for path in Path(kernels.__file__).parent.glob("*.py")}
-    line = f"# vectors.py: {sha256(sources['vectors.py'].encode()).hexdigest()[:8]}"
-    users = [name for name, source in sources.items() if "kernels.vectors import" in source]
+    folder = Path(kernels.__file__).parent
+    sources = {path: path.read_text("utf-8") for path in folder.parents[1].rglob("*.py")}
+    line = f"# vectors.py: {sha256(sources[folder / 'vectors.py'].encode()).hexdigest()[:8]}"
+    users = [
+        name for name, source in sources.items() if "kernels.vectors import" in source and "@njit" in source
+    ]
     assert users and not [name for name in users if line not in sources[name]], f"write {line} in these"
 
 

@@ -6,7 +6,7 @@ import pytest
 from pipeline.commands.inspect import inspect
 from pipeline.config.load import settings_from
 from pipeline.errors import UserError
-from pipeline.reviews import repeats
+from pipeline.reviews import batches
 from tests.reviews.samples import choose, table
 
 LONG = "These almonds arrived fresh and crunchy, and the smoked salt on them is not overdone at all."
@@ -55,7 +55,7 @@ def test_products_that_share_reviews_are_a_family(tmp_path):
 
 
 def test_planted_near_copies_are_found_and_similar_reviews_stay(tmp_path, monkeypatch):
-    monkeypatch.setattr(repeats, "TEXTS_AT_A_TIME", 64)
+    monkeypatch.setattr(batches, "TEXTS_AT_A_TIME", 64)
     chance = random.Random(1)
     originals = [chance.sample(WORDS, 60) for _ in range(100)]
     edited = [[*words[:20], "new", *words[21:], "Update:", "good!"] for words in originals]  # 57 of 63 pairs

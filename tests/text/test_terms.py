@@ -7,7 +7,7 @@ from gensim.models.phrases import Phrases
 
 from pipeline.config.load import settings_from
 from pipeline.errors import UserError
-from pipeline.text.lexicon import Fate, load_lexicon
+from pipeline.text.lexicon import Fate, load_lexicon, packed
 from pipeline.text.phrases import CONNECTORS, learn_phrases
 from tests.text.corpora import encoded, filtered, frame, review_terms, stream_of, terms
 
@@ -76,7 +76,9 @@ def test_a_lexicon_of_the_first_release_still_reads_verdicts_as_it_did():
     lexicon = load_lexicon(Path(__file__).parents[1] / "released/0.1.0/frozen/submitted")
     added = ("not good", "bad")  # terms that a run of that release had on real reviews
     fates = tuple(Fate(term, term, term, 9, term, 9, "") for term in added)
-    lexicon = replace(lexicon, vocabulary=lexicon.vocabulary + added, fates=lexicon.fates + fates)
+    lexicon = replace(
+        lexicon, vocabulary=lexicon.vocabulary + added, packed_fates=packed(lexicon.fates + fates)
+    )
     texts = ["isn't very good", "good tea", "not bad", "didn't love"]
     assert review_terms(encoded(texts, lexicon)) == [["not good"], ["tea"], ["bad"], []]
 
