@@ -3,12 +3,21 @@
 import numpy as np
 import pandas as pd
 
+from pipeline.findings.flags import unstable
 from pipeline.findings.pooling import pooled, seeds_note
 from pipeline.findings.study import Study
 from pipeline.findings.uncertainty import MIN_CLUSTERS, Estimate, membership
 
+Ties = tuple[pd.DataFrame, str]  # a row for each topic, and the table's note
 
-def product_ties(study: Study) -> tuple[pd.DataFrame, str]:
+
+def judged_topics(quality: pd.DataFrame, study: Study) -> Ties:
+    """The table of `quality`, with the ties to products and whether each topic is unstable."""
+    ties, note = product_ties(study)
+    return quality.merge(ties, on="topic").assign(unstable=unstable(quality)), note
+
+
+def product_ties(study: Study) -> Ties:
     """A table of topic, icc, icc_low and icc_high, and its note."""
     has_products = study.facts["product"].notna().any()
     study = study.where(

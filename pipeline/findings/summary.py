@@ -7,9 +7,9 @@ import pandas as pd
 
 from pipeline.errors import UserError
 from pipeline.findings.examples import typical_examples
-from pipeline.findings.flags import suggested_stop_words, topic_flags, unstable, verdicts
+from pipeline.findings.flags import suggested_stop_words, topic_flags, verdicts
 from pipeline.findings.prevalence import overall
-from pipeline.findings.product_ties import product_ties
+from pipeline.findings.product_ties import Ties
 from pipeline.findings.results import ViewSummary
 from pipeline.findings.study import Study
 from pipeline.findings.topic_words import (
@@ -35,6 +35,7 @@ def summarize(
     selection: Selection,
     trained: Trained,
     study: Study,
+    ties: Ties,
     top_words: int,
     relevance_weight: float,
     hide: tuple[str, ...],
@@ -48,8 +49,7 @@ def summarize(
     scores = relevance(model.topic_word, corpus.tokens.lengths @ shares.topics, relevance_weight)
     likeliest = top_ids(model.counts, SEARCH_WORDS, shown)
     top, relevant = likeliest[:, :top_words], top_ids(scores, top_words, shown)
-    ties, ties_note = product_ties(study)
-    topics = _topic_table(trained, ties, overall(study).frame["share"].to_numpy())
+    topics = _topic_table(model, ties[0], overall(study).frame["share"].to_numpy())
     marked = [np.union1d(*pair) for pair in zip(top, relevant, strict=True)]
     return ViewSummary(
         view=view,
@@ -68,19 +68,15 @@ def summarize(
         trace=_trace(model),
         levelled_off=trained.levelled_off,
         selection=selection,
-        product_ties_note=ties_note,
+        product_ties_note=ties[1],
     )
 
 
-def _topic_table(trained: Trained, ties: pd.DataFrame, sizes: np.ndarray) -> pd.DataFrame:
-    topics = trained.quality.merge(ties, on="topic")
-    distances = topic_distances(trained.model.topic_word)
+def _topic_table(model: TopicModel, topics: pd.DataFrame, sizes: np.ndarray) -> pd.DataFrame:
+    distances = topic_distances(model.topic_word)
     x, y = principal_coordinates(distances).T
-    is_unstable = unstable(topics).to_numpy()
-    flags = topic_flags(topics["npmi"].to_numpy(), sizes, distances, is_unstable)
-    return topics.assign(
-        size=sizes, verdict=verdicts(trained.model), flags=flags, x=x, y=y, unstable=is_unstable
-    )
+    flags = topic_flags(topics["npmi"].to_numpy(), sizes, distances, topics["unstable"].to_numpy())
+    return topics.assign(size=sizes, verdict=verdicts(model), flags=flags, x=x, y=y)
 
 
 def _trace(model: TopicModel) -> pd.DataFrame:

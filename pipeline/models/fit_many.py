@@ -10,14 +10,13 @@ import numpy as np
 
 from pipeline.models.fit import first_fits, fit
 from pipeline.models.gibbs import ladder_to
-from pipeline.models.kernels.vectors import padded
 from pipeline.models.recipe import Recipe
 from pipeline.models.topic_model import TopicModel
 from pipeline.models.workers import Workers, as_finished
 from pipeline.terminal import progress, say
 from pipeline.text.tokens import Tokens
 
-BYTES_A_TOKEN = 20  # at a chain's peak, beside its counts
+BYTES_A_TOKEN, BYTES_A_COUNT = 18, 40  # at a chain's peak
 
 
 def fit_grid(
@@ -80,8 +79,8 @@ def _final_fit(tokens: Tokens, families: np.ndarray, recipe: Recipe, begin: Topi
 
 
 def _bytes_of_a_fit(tokens: Tokens, recipe: Recipe, k: int) -> int:
-    units = len(tokens.sentence_numbers) if recipe.product_topics else tokens.n_reviews
-    return BYTES_A_TOKEN * len(tokens.words) + 4 * units * padded(k)
+    counts = len(tokens.vocabulary) * (k + recipe.product_topics)
+    return BYTES_A_TOKEN * len(tokens.words) + BYTES_A_COUNT * counts
 
 
 def _hash(*arrays: np.ndarray) -> str:

@@ -15,7 +15,8 @@ class Agenda:
         self._unjudged, self._why_stale, self._required = dict(needs), why_stale, required
         self._order = list(needs)
         self._ready: dict[str, str] = {}  # with why each is stale
-        self._running, self._is_closed, self._change = 0, False, Condition()
+        self._running: set[str] = set()
+        self._is_closed, self._change = False, Condition()
 
     def take(
         self, pick: Callable[[list[str]], str | None], done: tuple[str, str] | None = None
@@ -27,12 +28,12 @@ class Agenda:
         with self._change:
             if done:
                 self.current.add(done[0])
-                self._running -= 1
+                self._running.remove(done[0])
                 self._change.notify_all()
             while not self._is_closed:
                 self._judge()
                 if name := self._ready and pick(sorted(self._ready, key=self._order.index)):
-                    self._running += 1
+                    self._running.add(name)
                     return name, self._ready.pop(name)
                 if not self._ready and not self._running:
                     break
@@ -45,10 +46,20 @@ class Agenda:
             waiting = {*self._ready, *self._unjudged}
         return [name for name in self._order if name in waiting and name in self._required]
 
+    def next_in_line(self) -> list[str]:
+        """The required tasks that wait only for ones that are running."""
+        with self._change:
+            begun = self.current | self._running
+            return [
+                name
+                for name, needs in self._unjudged.items()
+                if name in self._required and begun.issuperset(needs)
+            ]
+
     def give_back(self, name: str, why: str) -> None:
         with self._change:
             self._ready[name] = why
-            self._running -= 1
+            self._running.remove(name)
             self._change.notify_all()
 
     def close(self) -> None:

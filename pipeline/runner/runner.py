@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Lock, Thread
 from typing import Any
@@ -73,7 +74,7 @@ class Runner:
         )
         with ExitStack() as cleanup:
             taken = None
-            while taken := agenda.take(self._longest_first, taken):
+            while taken := agenda.take(partial(self._longest_first, agenda), taken):
                 if with_sidecar:
                     self._start_sidecar(agenda, cleanup)
                     with_sidecar = False
@@ -113,9 +114,14 @@ class Runner:
         """The current stages' "notes", "results" or "blockers"."""
         return [message for name in self.current for message in self.records[name][kind]]
 
-    def _longest_first(self, ready: list[str]) -> str:
-        """One view's fits are finished before the next's begin, so that its outputs can be made meanwhile."""
+    def _longest_first(self, agenda: Agenda, ready: list[str]) -> str | None:
+        """One view's fits are finished before the next's begin, so that its outputs can be made meanwhile.
+
+        Only this process fits, so it stays free while the second finishes the last thing that a fit needs.
+        """
         fits = [name for name in ready if self.tasks[name].stage.fills_cores]
+        if not fits and any(self.tasks[name].stage.fills_cores for name in agenda.next_in_line()):
+            return None
         return min(fits, key=lambda name: self.views.index(self.tasks[name].view), default=ready[0])
 
     def _start_sidecar(self, agenda: Agenda, cleanup: ExitStack) -> None:

@@ -7,10 +7,12 @@ from pipeline.config.schema import VIEWS
 from pipeline.runner.stage import Job, stage
 from pipeline.stages.measure import measure
 from pipeline.stages.sweep import sweep
+from pipeline.stages.ties import ties
 from pipeline.stages.train import train
 from pipeline.stages.vectorize import vectorize
 
 if TYPE_CHECKING:
+    from pipeline.findings.product_ties import Ties
     from pipeline.findings.results import ViewSummary
     from pipeline.findings.study import Study
     from pipeline.selection.results import Swept, Trained
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @stage(
-    needs=[vectorize, sweep, train, measure],
+    needs=[vectorize, sweep, train, measure, ties],
     reads=["report.top_words", "report.relevance", "report.hide", "report.examples", "notice"],
     views=VIEWS,
 )
@@ -28,6 +30,7 @@ def analyse(
     swept: Swept,
     trained: Trained,
     study: Study,
+    judged: Ties,
     top_words: int,
     relevance: float,
     hide: tuple[str, ...],
@@ -38,6 +41,6 @@ def analyse(
     from pipeline.findings.summary import summarize
 
     summary = summarize(
-        job.view, corpus, swept.selection, trained, study, top_words, relevance, hide, examples
+        job.view, corpus, swept.selection, trained, study, judged, top_words, relevance, hide, examples
     )
     return replace(summary, notice=notice)

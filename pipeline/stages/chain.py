@@ -20,9 +20,9 @@ from pipeline.terminal import logging_to
 
 STAGE_NAMES = (
     "ingest", "subset", "tokenize", "tone", "mentions", "lemmatize", "filter", "vectorize", "describe",
-    "sweep", "train", "reported", "tally", "measure", "export", "analyse", "categories", "findings", "name",
-    "roster", "themes", "answers", "samples", "coded", "checks", "passages", "coverage", "suggest",
-    "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
+    "sweep", "train", "reported", "tally", "measure", "ties", "categories", "analyse", "findings", "export",
+    "name", "roster", "themes", "answers", "samples", "coded", "checks", "passages", "coverage",
+    "suggest", "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
 )  # fmt: skip
 
 RECORDS = Path("checks/records")

@@ -61,14 +61,15 @@ class Lexicon:
 
     def find(self, typed: Iterable[str]) -> set[str]:
         """The terms of the vocabulary that the typed words mean, in any case or inflection."""
-        entries = list(typed)
+        if not (entries := list(typed)):
+            return set()
         keys = set(self.keys(entries))
         by_name = set(self.vocabulary).intersection(entry.lower() for entry in entries)
         return by_name | {fate.term for fate in self.fates if fate.key in keys and not fate.dropped}
 
-    def shown(self, hide: Sequence[str]) -> np.ndarray:
+    def shown(self, hide: Iterable[str]) -> np.ndarray:
         """(V,) the terms that the hide list leaves."""
-        hidden = self.find(hide) if hide else ()
+        hidden = self.find(hide)
         return np.array([term not in hidden for term in self.vocabulary])
 
     def spans(self, text: str, terms: Iterable[str]) -> list[tuple[int, int]]:

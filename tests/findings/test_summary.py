@@ -12,6 +12,7 @@ from pipeline.errors import UserError
 from pipeline.findings.description import describe_data
 from pipeline.findings.examples import MAX_CHARACTERS, excerpt
 from pipeline.findings.flags import suggested_stop_words, topic_flags, unstable, verdicts
+from pipeline.findings.product_ties import judged_topics
 from pipeline.findings.questions import find_all
 from pipeline.findings.study import share_study
 from pipeline.findings.summary import summarize
@@ -52,7 +53,10 @@ def planted_fit(corpus, view):
 
 
 def summary_of(corpus, view, hide=(), examples=3):
-    return summarize(view, corpus, None, *planted_fit(corpus, view), 10, 0.6, hide, examples)
+    trained, study = planted_fit(corpus, view)
+    return summarize(
+        view, corpus, None, trained, study, judged_topics(trained.quality, study), 10, 0.6, hide, examples
+    )
 
 
 def test_description_of_the_demo(corpus):
