@@ -5,7 +5,7 @@ common English word, a dictionary lacks most of its words, and a language model 
 """
 
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any
 from unicodedata import normalize
@@ -28,7 +28,7 @@ MIN_WORDS = 3  # "Muy bueno" cannot be told from the name of a product
 MIN_COMMON = 0.2  # with this share of common words, even a short text is English
 MIN_UNKNOWN = 0.3  # the share of a text's words that the dictionary lacks; it has "el", "para" and "die"
 MIN_CHANCE = 0.6  # of the two likeliest languages together, since close ones share it
-LIKELY_TO_NEED_THE_MODEL = 100  # texts that are put to the dictionary
+MANY_TEXTS = 10_000
 NOT_FOREIGN = {"en", "pcm", "zxx"}  # English, Nigerian Pidgin, and no language at all
 
 
@@ -40,22 +40,21 @@ def foreign_texts(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     )
     starts = _starts(plain_text(pa.array(texts[doubtful].tolist(), TEXT)))
     other_letters = pc.count_substring_regex(starts, NOT_LATIN).to_pylist()
-    suspects = []
     for row, text, other in zip(np.flatnonzero(doubtful), starts.to_pylist(), other_letters, strict=True):
         words = _words(text)
         if other > 1 and 2 * other > sum(map(str.isalpha, text)):
             is_foreign[row] = True
         elif len(set(words)) < MIN_WORDS:
             is_told[row] = False
-        elif sum(word in COMMON for word in words) < MIN_COMMON * len(words):
-            suspects.append((row, text, words))
-    with ThreadPoolExecutor(1) as thread:
-        if len(suspects) >= LIKELY_TO_NEED_THE_MODEL:
-            thread.submit(_identifier)  # it is unpacked while the dictionary is
-        suspects = [suspect for suspect in suspects if _lacks_english(suspect[2])]
-    for row, text, _ in suspects:
-        is_foreign[row] = _is_another_language(text)
+        else:
+            is_foreign[row] = _lacks_english(words) and _is_another_language(text)
     return is_foreign, is_told
+
+
+def expect_texts(count: int) -> None:
+    """Among many, one is sure to need the language model, so another thread starts to unpack it."""
+    if count >= MANY_TEXTS:
+        _identifier()
 
 
 def _starts(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
@@ -72,6 +71,8 @@ def _words(text: str) -> list[str]:
 
 
 def _lacks_english(words: list[str]) -> bool:
+    if sum(word in COMMON for word in words) >= MIN_COMMON * len(words):
+        return False
     return sum(not _is_english(word) for word in words) >= max(2, MIN_UNKNOWN * len(words))
 
 
@@ -83,12 +84,12 @@ def _is_english(word: str) -> bool:
 
 
 def _is_another_language(text: str) -> bool:
-    likeliest = dict(_identifier().rank(text)[:2])
+    likeliest = dict(_identifier().result().rank(text)[:2])
     return NOT_FOREIGN.isdisjoint(likeliest) and sum(likeliest.values()) >= MIN_CHANCE
 
 
 @cache
-def _identifier() -> Any:
+def _identifier() -> Future[Any]:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    return ThreadPoolExecutor(1).submit(LanguageIdentifier.from_model_file, MODEL_FILE, norm_probs=True)

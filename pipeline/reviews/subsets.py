@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pipeline.config.schema import SubsetSettings
 from pipeline.errors import UserError
 from pipeline.reviews.batches import by_plain_batch
-from pipeline.reviews.languages import foreign_texts
+from pipeline.reviews.languages import expect_texts, foreign_texts
 from pipeline.reviews.near_copies import near_copies
 from pipeline.reviews.reading import Reading
 from pipeline.reviews.repeats import (
@@ -39,6 +39,8 @@ def choose_reviews(reading: Reading, settings: SubsetSettings) -> Reading:
                 f"subset.{setting} is set, but {reading.source} gives no {column}. Clear that setting, "
                 f"or name the column in input.{column}_column."
             )
+    if settings.english_only:
+        expect_texts(len(reviews))
     notes = reading.notes + _unknown_products(reviews, settings)
     marked = reviews.join(fingerprints(reviews["text"])).assign(seniority=seniority(reviews))
     marked["scraped_twice"] = scraped_twice(marked, reading.extra_columns)

@@ -22,7 +22,6 @@ from pipeline.text.stream import Stream
 from pipeline.text.tokens import Tokens
 
 LEXICON_FILE = "corpus/lexicon.json"
-LONGEST_SPELLING = 8  # forms; a negator, its gap and a phrase
 
 
 class Fate(NamedTuple):
@@ -78,13 +77,19 @@ class Lexicon:
         term_of, words = self._term_by_spelling, [form for form, _, _ in forms]
         spans, at = [], 0
         while at < len(forms):
-            run = words[at : at + LONGEST_SPELLING]
+            run = words[at : at + self._longest_from.get(words[at], 1)]
             while (spelling := " ".join(run)) not in term_of and len(run) > 1:
                 run.pop()
             if term_of.get(spelling) in wanted:
                 spans.append((forms[at][1], forms[at + len(run) - 1][2]))
             at += len(run)
         return spans
+
+    @cached_property
+    def _longest_from(self) -> dict[str, int]:
+        """The most forms in a spelling that starts with a form."""
+        spellings = sorted((each.split() for each in self._term_by_spelling if " " in each), key=len)
+        return {forms[0]: len(forms) for forms in spellings}
 
     @cached_property
     def _term_by_spelling(self) -> dict[str, str]:
