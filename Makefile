@@ -19,7 +19,7 @@ WHICH = $(call given,RUN,--run)
 CALL = $(call given,DATA,) $(WHICH) $(call given,SET,--set) $(call given,WORKERS,--workers)
 OTHER_STAGES = ingest subset tokenize lemmatize filter vectorize describe tone mentions tally measure analyse \
 	categories findings name roster themes answers samples coded checks passages coverage suggest project \
-	reported ties export diagnostics figures report theory
+	reported ties serialize export diagnostics figures report theory
 
 .PHONY: run help data sweep train vis tables labels thesis engines robustness code unpin freeze clean test \
 	test-slow lint bench lock venv venv-dev $(OTHER_STAGES)

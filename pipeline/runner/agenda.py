@@ -56,6 +56,9 @@ class Agenda:
                 if name in self._required and begun.issuperset(needs)
             ]
 
+    def is_busy(self) -> bool:
+        return bool(self._running)
+
     def give_back(self, name: str, why: str) -> None:
         with self._change:
             self._ready[name] = why

@@ -59,14 +59,12 @@ class Runner:
 
         `with_sidecar`, a second process takes tasks too. Where one runs cannot change its result.
         """
-        required = {
-            task
-            for task in self.tasks.values()
-            if not targets or {task.stage.name, task.stage.part_of} & {*targets}
-        }
+        required = {task for task in self.tasks.values() if not targets or task.stage.name in targets}
         for task in reversed(self.tasks.values()):
             if task in required:
                 required.update(self._needs(task))
+        names = {task.stage.name for task in required}
+        required.update(task for task in self.tasks.values() if task.stage.part_of in names)
         is_first = not self.records
         needs = {task.name: [need.name for need in self._needs(task)] for task in self.tasks.values()}
         agenda = Agenda(
@@ -74,16 +72,16 @@ class Runner:
         )
         with ExitStack() as cleanup:
             taken = None
-            while taken := agenda.take(partial(self._longest_first, agenda), taken):
+            while taken := agenda.take(partial(self._pick, agenda), taken):
                 if with_sidecar:
                     self._start_sidecar(agenda, cleanup)
                     with_sidecar = False
                 self._run(self.tasks[taken[0]], taken[1])
         self.current = [name for name in self.tasks if name in agenda.current]
         if self.ran and not is_first:
-            names = dict.fromkeys(task.stage.name for task in self.tasks.values() if task.name in self.ran)
-            rest = f" and {len(names) - MOST_NAMED} later stages" * (len(names) > MOST_NAMED)
-            say(f"Redone: {', '.join([*names][:MOST_NAMED])}{rest}.")
+            redone = dict.fromkeys(task.stage.name for task in self.tasks.values() if task.name in self.ran)
+            rest = f" and {len(redone) - MOST_NAMED} later stages" * (len(redone) > MOST_NAMED)
+            say(f"Redone: {', '.join([*redone][:MOST_NAMED])}{rest}.")
 
     def publish(self, manifest_of: Callable[[dict[str, str]], Any]) -> None:
         """Put the current stages' files in place, with a manifest of them, and take all others away."""
@@ -114,15 +112,16 @@ class Runner:
         """The current stages' "notes", "results" or "blockers"."""
         return [message for name in self.current for message in self.records[name][kind]]
 
-    def _longest_first(self, agenda: Agenda, ready: list[str]) -> str | None:
-        """One view's fits are finished before the next's begin, so that its outputs can be made meanwhile.
-
-        Only this process fits, so it stays free while the second finishes the last thing that a fit needs.
-        """
-        fits = [name for name in ready if self.tasks[name].stage.fills_cores]
-        if not fits and any(self.tasks[name].stage.fills_cores for name in agenda.next_in_line()):
+    def _pick(self, agenda: Agenda, ready: list[str]) -> str | None:
+        """What this process does next, or None to wait for the second. Only this one fits."""
+        if fits := [name for name in ready if self.tasks[name].stage.fills_cores]:
+            # One view's fits are finished before the next's begin, so that its outputs can be made meanwhile.
+            return min(fits, key=lambda name: self.views.index(self.tasks[name].view))
+        if any(self.tasks[name].stage.fills_cores for name in agenda.next_in_line()):
             return None
-        return min(fits, key=lambda name: self.views.index(self.tasks[name].view), default=ready[0])
+        # What holds up no other stage is left to the second process, which has loaded the libraries for it.
+        needed = (name for name in ready if not self.tasks[name].stage.part_of)
+        return next(needed, None if agenda.is_busy() else ready[0])
 
     def _start_sidecar(self, agenda: Agenda, cleanup: ExitStack) -> None:
         stages = (self.tasks[name].stage for name in agenda.to_come())

@@ -42,7 +42,7 @@ def stage(
     A stage with `views` runs once for each, and gets None for a need that does not run for that view.
     A stage without runs once, and gets a need that has views as a dict by view.
     One that `fills_cores` is long and has its own workers; it goes first, so that others can run beside it.
-    One that is `part_of` another is made whenever that is the target, but holds up no later stage.
+    One that is `part_of` another is made whenever that is, but holds up no later stage.
     The second process loads a stage's `slow_imports` ahead of time, if the stage may have to run.
     """
     return lambda work: Stage(

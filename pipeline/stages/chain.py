@@ -20,8 +20,8 @@ from pipeline.terminal import logging_to
 
 STAGE_NAMES = (
     "ingest", "subset", "tokenize", "tone", "mentions", "lemmatize", "filter", "vectorize", "describe",
-    "sweep", "train", "tally", "measure", "ties", "categories", "findings", "analyse", "reported", "export",
-    "name", "roster", "themes", "answers", "samples", "coded", "checks", "passages", "coverage",
+    "sweep", "train", "serialize", "tally", "measure", "export", "ties", "categories", "findings", "analyse",
+    "reported", "name", "roster", "themes", "answers", "samples", "coded", "checks", "passages", "coverage",
     "suggest", "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
 )  # fmt: skip
 

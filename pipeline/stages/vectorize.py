@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 
 @stage(needs=[subset, tokenize, filter_words], slow_imports=["pipeline.text.corpus"])
 def vectorize(job: Job, reading: Reading, sentences: Sentences, filtered: Filtered) -> Corpus:
-    """Leave out reviews with no words, and save the dictionary and the bags of words."""
-    from pipeline.text.corpus import build_corpus, write_corpus
+    """Leave out reviews with no words, and put the rest together as the corpus."""
+    from pipeline.text.corpus import build_corpus
 
-    corpus = build_corpus(reading, sentences, filtered)
-    write_corpus(corpus, reading.reviews[filtered.tokens.lengths == 0], job.path)
-    return corpus
+    return build_corpus(reading, sentences, filtered)

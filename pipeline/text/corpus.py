@@ -16,7 +16,6 @@ from pipeline.text.lexicon import LEXICON_FILE, Lexicon, lexicon_json
 from pipeline.text.sentences import Spans
 from pipeline.text.tokens import Tokens, owners_of
 from pipeline.text.vocabulary import Filtered
-from pipeline.threads import threaded
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -53,20 +52,17 @@ def build_corpus(reading: Reading, spans: Spans, filtered: Filtered) -> Corpus:
 
 def write_corpus(corpus: Corpus, wordless: pd.DataFrame, path_of: Callable[[str], Path]) -> None:
     """`wordless` are the reviews that the corpus left out. They may still mention aspects."""
-
-    def write_words() -> None:
-        bag = corpus.tokens.bag_of_words()
-        path_of("corpus/dictionary.txt").write_bytes(_dictionary(corpus.tokens.vocabulary, bag).encode())
-        _write_matrix_market(bag, path_of("corpus/corpus.mm"))
-
-    def write_reviews() -> None:
-        for name, reviews in (("reviews", corpus.reading.reviews), ("wordless", wordless)):
-            table = pa.Table.from_pandas(reviews[REVIEW_COLUMNS], preserve_index=False)
-            pyarrow.parquet.write_table(table, path_of(f"corpus/{name}.parquet"), row_group_size=50_000)
-        path_of("corpus/exclusions.csv").write_bytes(_exclusions(corpus.reading).encode())
-        path_of(LEXICON_FILE).write_bytes(lexicon_json(corpus.lexicon).encode())
-
-    threaded(lambda write: write(), (write_words, write_reviews))
+    bag = corpus.tokens.bag_of_words()
+    for name, text in (
+        ("corpus/exclusions.csv", _exclusions(corpus.reading)),
+        ("corpus/dictionary.txt", _dictionary(corpus.tokens.vocabulary, bag)),
+        (LEXICON_FILE, lexicon_json(corpus.lexicon)),
+    ):
+        path_of(name).write_bytes(text.encode())
+    _write_matrix_market(bag, path_of("corpus/corpus.mm"))
+    for name, reviews in (("reviews", corpus.reading.reviews), ("wordless", wordless)):
+        table = pa.Table.from_pandas(reviews[REVIEW_COLUMNS], preserve_index=False)
+        pyarrow.parquet.write_table(table, path_of(f"corpus/{name}.parquet"), row_group_size=50_000)
 
 
 def _exclusions(reading: Reading) -> str:
