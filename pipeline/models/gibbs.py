@@ -15,6 +15,8 @@ from pipeline.text.tokens import Tokens, owners_of
 
 RUNGS = (64, 40, 30, 20, 15, 10, 5)  # the numbers of topics that a fresh chain merges its way down
 SPARE_TOPICS = 44  # for a K above the ladder's second rung
+# Plain LDA spares small, distinct topics while there is room. With fewer, that would make large ones mix.
+SIZE_POWER, ROOM_FOR_SMALL = 0.45, 20
 SWEEPS_A_STEP = 5  # between updates of alpha, and between the samples that are averaged
 FIRST_ALPHA, FIRST_FACTOR_ALPHA = 0.1, 0.04
 LOOSER_BETA = 4  # times beta, while a two-level chain starts: words then change their factor more freely
@@ -102,7 +104,7 @@ def _top_rung(layout: Layout, recipe: Recipe, k: int, rng: np.random.Generator) 
 def _merged(
     topics: np.ndarray, priors: Priors, mergers: starts.Mergers, k: int, recipe: Recipe
 ) -> tuple[np.ndarray, Priors]:
-    joins = starts.joined(mergers, k)
+    joins = starts.joined(mergers, k, SIZE_POWER if k >= ROOM_FOR_SMALL and not recipe.product_topics else 0)
     renumbered = np.append(joins, k + np.arange(priors.product_topics)).astype(np.int16)
     return renumbered[topics], _priors(recipe, np.bincount(joins, priors.alpha))
 

@@ -32,12 +32,17 @@ def mergers(state: State, priors: Priors) -> Mergers:
     return Mergers(gain, sizes)
 
 
-def joined(mergers: Mergers, k: int) -> np.ndarray:
-    """Each topic's new number, after joining pairs of topics, the likeliest first, to leave `k`."""
+def joined(mergers: Mergers, k: int, size_power: float) -> np.ndarray:
+    """Each topic's new number, after joining pairs of topics, the cheapest first, to leave `k`.
+
+    A merger's cost in likelihood grows with the smaller topic's size, so small topics would go first however
+    distinct they are. The cost is divided by that size to the `size_power`.
+    """
     gain, sizes = mergers.gain.copy(), mergers.sizes.copy()
     joins = np.arange(len(sizes))
     for _ in range(len(sizes) - k):
-        a, b = np.unravel_index(gain.argmax(), gain.shape)
+        smaller = sizes[:, None] * sizes / (sizes[:, None] + sizes)  # as Ward counts it
+        a, b = np.unravel_index((gain / smaller**size_power).argmax(), gain.shape)
         # Ward's update estimates the joined topic's gains without counting again. It understates the cost
         # of joining a large topic, so with too small a K a few topics turn general and the rest stay pure.
         summed = (sizes[a] + sizes) * gain[a] + (sizes[b] + sizes) * gain[b] - sizes * gain[a, b]
