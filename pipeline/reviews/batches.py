@@ -1,7 +1,7 @@
 """A column of texts, a batch at a time: that bounds the memory, and lets Arrow use several cores."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from pipeline.reviews.markup import plain_text
 from pipeline.threads import threaded
 
 Result = TypeVar("Result")
-Texts = pd.Series | pa.ChunkedArray
+Texts: TypeAlias = pd.Series | pa.ChunkedArray
 TEXTS_AT_A_TIME = 4000
 
 

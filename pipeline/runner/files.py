@@ -66,4 +66,4 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def write_record(path: Path, content: dict[str, Any]) -> None:
-    write_whole(path, json.dumps({"content": content, "hash": value_hash(content)}).encode())
+    write_whole(path, json.dumps({"content": content, "hash": value_hash(content)}, sort_keys=True).encode())

@@ -3,11 +3,8 @@
 import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock
 from typing import Any
 
 from pipeline.errors import UserError
@@ -16,24 +13,12 @@ from pipeline.runner.code import code_hash
 from pipeline.runner.files import file_hash, json_bytes, read_record, value_hash, write_record
 from pipeline.runner.order import LostResultError, Order, Stored, carry_out, loaded
 from pipeline.runner.publish import MANIFEST, PRIVATE, publish
-from pipeline.runner.sidecar import Sidecar
-from pipeline.runner.stage import Job, Stage
+from pipeline.runner.schedule import work_through
+from pipeline.runner.stage import Job, Stage, Task
 from pipeline.terminal import log, say
 
 MOST_NAMED = 12
 LOST = "its cached result is missing or damaged"
-
-
-@dataclass(frozen=True)
-class Task:
-    """A stage, for one view if it has views."""
-
-    stage: Stage
-    view: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.stage.name}:{self.view}" if self.view else self.stage.name
 
 
 class Runner:
@@ -53,11 +38,12 @@ class Runner:
         self.ran: list[str] = []
         self.views, self._recording = views, Lock()
         self._said: set[str] = set()
+        self._knocked_on: set[Task] = set()  # stale only because an earlier task was redone
 
     def update(self, targets: Sequence[str], with_sidecar: bool = False) -> None:
         """Run what is stale among the `targets` (none: every stage) and all that they need.
 
-        `with_sidecar`, a second process takes tasks too. Where one runs cannot change its result.
+        `with_sidecar`, a second process takes tasks too.
         """
         required = {task for task in self.tasks.values() if not targets or task.stage.name in targets}
         for task in reversed(self.tasks.values()):
@@ -70,13 +56,7 @@ class Runner:
         agenda = Agenda(
             needs, lambda name: self._why_stale(self.tasks[name]), {task.name for task in required}
         )
-        with ExitStack() as cleanup:
-            taken = None
-            while taken := agenda.take(partial(self._pick, agenda), taken):
-                if with_sidecar:
-                    self._start_sidecar(agenda, cleanup)
-                    with_sidecar = False
-                self._run(self.tasks[taken[0]], taken[1])
+        work_through(agenda, self.tasks, self.views, self._run, with_sidecar)
         self.current = [name for name in self.tasks if name in agenda.current]
         if self.ran and not is_first:
             redone = dict.fromkeys(task.stage.name for task in self.tasks.values() if task.name in self.ran)
@@ -112,41 +92,6 @@ class Runner:
         """The current stages' "notes", "results" or "blockers"."""
         return [message for name in self.current for message in self.records[name][kind]]
 
-    def _pick(self, agenda: Agenda, ready: list[str]) -> str | None:
-        """What this process does next, or None to wait for the second. Only this one fits."""
-        if fits := [name for name in ready if self.tasks[name].stage.fills_cores]:
-            # One view's fits are finished before the next's begin, so that its outputs can be made meanwhile.
-            return min(fits, key=lambda name: self.views.index(self.tasks[name].view))
-        if any(self.tasks[name].stage.fills_cores for name in agenda.next_in_line()):
-            return None
-        # What holds up no other stage is left to the second process, which has loaded the libraries for it.
-        needed = (name for name in ready if not self.tasks[name].stage.part_of)
-        return next(needed, None if agenda.is_busy() else ready[0])
-
-    def _start_sidecar(self, agenda: Agenda, cleanup: ExitStack) -> None:
-        stages = (self.tasks[name].stage for name in agenda.to_come())
-        sidecar = Sidecar(list(dict.fromkeys(module for stage in stages for module in stage.slow_imports)))
-
-        def pick(ready: list[str]) -> str | None:
-            return next((name for name in ready if not self.tasks[name].stage.fills_cores), None)
-
-        def feed() -> None:
-            # After an error, the runner's own process does the task again and reports what it meets.
-            with suppress(Exception):
-                sidecar.wait_for_imports()
-                taken = None
-                while taken := agenda.take(pick, taken):
-                    try:
-                        self._run(self.tasks[taken[0]], taken[1], sidecar.carry_out)
-                    except Exception:
-                        agenda.give_back(*taken)
-                        raise
-
-        thread = Thread(target=feed, daemon=True)
-        thread.start()
-        for step in (thread.join, sidecar.stop, agenda.close):  # an ExitStack calls the last first
-            cleanup.callback(step)
-
     def _run(self, task: Task, why: str, how: Callable[..., dict[str, Any]] = carry_out) -> None:
         self._announce(task, why)
         start = time.perf_counter()
@@ -170,10 +115,7 @@ class Runner:
 
     def _announce(self, task: Task, why: str) -> None:
         """Each cause is said once. That an earlier stage was redone is no news, except to the log."""
-        is_news = (
-            why not in self._said
-            and why.removesuffix(" changed").split(", ")[0].removesuffix(" and more") not in self.ran
-        )
+        is_news = why not in self._said and task not in self._knocked_on
         self._said.add(why)
         (say if is_news else log.info)(f"{task.name}: {why}")
 
@@ -183,8 +125,10 @@ class Runner:
             return "first run"
         key = self._key(task)
         changed = [part for part in key | record["key"] if key.get(part) != record["key"].get(part)]
-        changed = [part for part in changed if part not in self.ran] or changed
-        if changed:
+        own = [part for part in changed if part not in self.ran]
+        if changed and not own:
+            self._knocked_on.add(task)
+        if changed := own or changed:
             return f"{', '.join(changed[:3])}{' and more' if changed[3:] else ''} changed"
         for file, checksum in record["files"].items():
             if checksum not in (file_hash(self._folder(task.name) / file), file_hash(self.out / file)):

@@ -82,3 +82,15 @@ class Job:
     def write_all(self, files: Mapping[str, str | bytes]) -> None:
         for name, content in files.items():
             self.write(name, content)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A stage, for one view if it has views."""
+
+    stage: Stage
+    view: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.stage.name}:{self.view}" if self.view else self.stage.name

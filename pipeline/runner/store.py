@@ -46,8 +46,7 @@ def load_value(path: Path, checksum: str) -> Any:
     """Raises LookupError if the file is missing or damaged."""
     import numpy as np
 
-    if not path.is_file() or _checksum(path, path.stat().st_ctime_ns, path.stat().st_mtime_ns) != checksum:
-        raise LookupError(path)
+    _verify(path, checksum, path.is_file() and path.stat().st_mtime_ns)
     with path.open("rb") as file:
         head, sizes = pickle.load(file)
         arrays = [np.empty(size, np.uint8) for size in sizes]
@@ -57,9 +56,10 @@ def load_value(path: Path, checksum: str) -> Any:
 
 
 @lru_cache(256)
-def _checksum(path: Path, *last_changed: int) -> str:
-    """Many stages load one result, and hashing it takes longer than reading it."""
-    return str(file_hash(path))[:DIGITS]
+def _verify(path: Path, checksum: str, last_written: int) -> None:
+    """Once for each writing: many stages load one result, and hashing it takes longer than reading it."""
+    if str(file_hash(path))[:DIGITS] != checksum:
+        raise LookupError(path)
 
 
 def remember(folder: Path, key: str, value: Any) -> None:

@@ -17,7 +17,7 @@ from scipy.special import gammaln, softmax
 from scipy.stats import dirichlet_multinomial
 
 from pipeline.config.load import settings_from
-from pipeline.models import kernels, sampler
+from pipeline.models import kernels, sampler, starts
 from pipeline.models.fit import first_fits, fit
 from pipeline.models.infer import infer_shares
 from pipeline.models.recipe import Recipe, recipe_for
@@ -81,6 +81,41 @@ def test_long_run_matches_the_exact_posterior_and_the_joint_matches_scipy(case):
     expected = softmax(joints) * draws
     chi_square = ((np.array([seen[topics] for topics in states]) - expected) ** 2 / expected).sum()
     assert chi_square < len(states) + 4 * np.sqrt(2 * len(states))
+
+
+@pytest.mark.parametrize("product_topics", [0, 18])
+def test_batched_sweeps_keep_true_counts_and_mergers_are_costed_from_them(product_topics, monkeypatch):
+    monkeypatch.setattr(sampler, "TOKENS_FOR_EACH_BATCHED", 30)
+    rng, k = np.random.default_rng(0), 3
+    lengths, priors = (
+        rng.integers(7, size=70),
+        Priors(np.full(k, 0.5), 0.4, product_topics, bool(product_topics), 0.2),
+    )
+    # Few products, so that the units of one group share them.
+    layout, state = chain(
+        rng.integers(N_WORDS, size=lengths.sum()), lengths, rng.integers(3, size=70), priors
+    )
+    assert layout.group_size > 4
+    sampler.advance(state, priors, 20)
+    topics = sampler.topics_of(state, priors)
+    assert sampler.log_joint(state, layout, priors) == pytest.approx(joint_by_scipy(layout, topics, priors))
+
+    def likelihood(topics):
+        def n_log_n(*labels):
+            counts = np.unique(np.c_[*labels][topics < k], axis=0, return_counts=True)[1]
+            return counts @ np.log(counts)
+
+        return n_log_n(topics, layout.words) + n_log_n(topics, layout.units()) - n_log_n(topics)
+
+    gain = likelihood(np.where(topics == 2, 0, topics)) - likelihood(topics)
+    assert starts.mergers(state, priors).gain[0, 2] == pytest.approx(gain)
+
+
+def test_a_size_power_joins_two_large_alike_topics_before_a_small_distinct_one():
+    gain = -np.array([[np.inf, 100, 40], [100, np.inf, 50], [40, 50, np.inf]])
+    mergers = starts.Mergers(gain, np.array([1000.0, 1000, 20]))
+    assert starts.joined(mergers, 2, 0).tolist() == [0, 1, 0]
+    assert starts.joined(mergers, 2, 0.5).tolist() == [0, 0, 1]
 
 
 @given(st.lists(st.integers(0, 400), min_size=1, max_size=150).filter(any))

@@ -1,7 +1,9 @@
 """The runner, on two toy stages."""
 
 import errno
+import os
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -36,15 +38,20 @@ def second(job, text, file):
     job.write(file, text.upper())
 
 
+@toy("beside", needs=[first], part_of="first")
+def beside(job, text):
+    job.write("beside.txt", text)
+
+
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "in").write_text("tea")
 
-    def run(targets=(), **changes):
+    def run(targets=(), stages=(first, second), **changes):
         inputs = {"data": tmp_path / "in", "file": "second.txt", "during": ""} | changes
         inputs |= {"run.workers": 1, "run.dask": "", "versions": {}, "processor": ""}
         with locked(tmp_path / "out"):
-            runner = Runner([first, second], [], inputs, tmp_path / "out")
+            runner = Runner(stages, [], inputs, tmp_path / "out")
             runner.update(targets)
             runner.publish(lambda outputs: outputs)
         return runner.ran
@@ -172,3 +179,22 @@ def test_a_result_has_the_same_checksum_whatever_pandas_has_cached(tmp_path):
     assert dtype.kind == "i"  # which it remembers
     assert store.save_value(tmp_path / "value", (votes, dtype)) == before
     assert store.load_value(tmp_path / "value", before)[0].equals(votes)
+
+
+@pytest.mark.parametrize(
+    ("target", "ran"), [("first", ["first", "beside"]), ("second", ["first", "second", "beside"])]
+)
+def test_a_part_of_a_stage_is_made_whenever_that_is_and_holds_up_nothing(run, target, ran):
+    assert run([target], [first, beside, second]) == ran
+
+
+def test_arrays_come_back_whole_and_writable_and_damage_to_one_is_seen(tmp_path):
+    path, arrays = tmp_path / "value", [np.arange(6.0).reshape(2, 3).T, np.arange(9)[::2], np.empty((0, 4))]
+    checksum = store.save_value(path, arrays)
+    for loaded, array in zip(store.load_value(path, checksum), arrays, strict=True):
+        np.testing.assert_array_equal(loaded, array, strict=True)
+        assert loaded.flags.writeable
+    path.write_bytes(path.read_bytes()[:-1] + b"x")
+    os.utime(path, (1, 1))  # the clock may not have ticked since it was saved
+    with pytest.raises(LookupError):
+        store.load_value(path, checksum)

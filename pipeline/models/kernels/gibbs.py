@@ -225,9 +225,9 @@ def tally_units(state: State, found: np.ndarray) -> None:
                 unit_topic[np.uintp(unit), topic] += np.float32(1)
                 found[topic, np.uintp(np.int32(unit_topic[np.uintp(unit), topic]))] += 1
     # So far it says how many units reach each count.
-    for topic in range(len(found)):
+    for row in range(len(found)):
         for count in range(1, found.shape[1] - 1):
-            found[topic, count] -= found[topic, count + 1]
+            found[row, count] -= found[row, count + 1]
 
 
 @njit(cache=True, nogil=True)
