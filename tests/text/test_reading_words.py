@@ -219,3 +219,14 @@ def test_fast_lemmas_agree_with_spacy(real_data, spacy_model):
     )
     print(f"agreement {agreement:.2%} on {pairs.total():,} content words")
     assert agreement >= 0.97
+
+
+@pytest.mark.parametrize("sign", ".,!)")
+@pytest.mark.parametrize("word", ["tea", "a", "oz", "mrs", "approx", "com", "re"])
+def test_a_word_before_a_sign_is_read_as_the_full_scan_reads_it(word, sign):
+    def read(text):
+        found = split_sentences([text])
+        return [found.forms[each] for each in found.ids], found.ends.tolist()
+
+    # A bracket that touches the word rules the shortcut out.
+    assert read(f"( {word}{sign} then") == read(f" ({word}{sign} then")
