@@ -80,8 +80,9 @@ def _png(image: Image.Image) -> bytes:
 @cache
 def _palette() -> Image.Image:
     """The blends of each ink with each ground, and of the grounds. Finding a figure's own is slow."""
-    pairs = [*product(("white", TINT), (INK, BLAME, "black")), ("white", TINT), (INK, "black")]
-    blends = np.concatenate([np.linspace(to_rgb(light), to_rgb(dark), 28) for light, dark in pairs])
+    ramps = [*product(("white", TINT), (INK, BLAME, "black"), [28]), (INK, "black", 28)]
+    ramps.append(("white", TINT, 6))  # Pillow matches colours roughly, and would take a finer step for white
+    blends = np.concatenate([np.linspace(to_rgb(light), to_rgb(dark), steps) for light, dark, steps in ramps])
     palette = Image.new("P", (1, 1))
     palette.putpalette(
         np.round(255 * np.array([*blends, to_rgb(GREY), to_rgb(RULE)])).astype(np.uint8).tobytes()
