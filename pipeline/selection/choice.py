@@ -40,6 +40,8 @@ def choose_k(scores: pd.DataFrame, sweep: SweepSettings, view: str) -> tuple[int
         cautions.append(f"No K reached a stability of {least:g}, so all were considered.")
     else:
         rule += f", among those with a stability of at least {least:g}"
+        if not largest and npmi[place] < npmi.max() - sweep.tolerance:
+            rule += "; as none of those comes so close to the best of all, it is the most coherent of them"
     # A rule that takes the largest good value would pass over any below the grid.
     if place == len(grid) - 1 or (place == 0 and not largest):
         cautions.append(f"K = {grid[place]} is on the edge of the grid, so a better value may lie beyond it.")
@@ -59,13 +61,16 @@ def _stable(npmi: np.ndarray, stability: np.ndarray, sweep: SweepSettings, view:
 
 def _chosen(npmi: np.ndarray, stable: np.ndarray, tolerance: float, view: str) -> np.ndarray:
     """The place of the chosen K along the last axis."""
-    any_stable = np.asarray(stable.any(axis=-1))
-    npmi = np.where(stable | ~any_stable[..., None], npmi, -np.inf)
-    near_best = npmi >= npmi.max(axis=-1, keepdims=True) - tolerance
-    smallest, largest = near_best.argmax(axis=-1), npmi.shape[-1] - 1 - near_best[..., ::-1].argmax(axis=-1)
+    any_stable = stable.any(axis=-1, keepdims=True)
+    allowed = np.where(stable | ~any_stable, npmi, -np.inf)
+    best, best_allowed = npmi.max(axis=-1, keepdims=True), allowed.max(axis=-1, keepdims=True)
+    # What stability has cost counts against the tolerance. Otherwise a K that just misses the bar would move
+    # the choice down twice, and seeds would differ by more than a neighbour.
+    smallest = (allowed >= np.minimum(best - tolerance, best_allowed)).argmax(axis=-1)
+    largest = npmi.shape[-1] - 1 - (allowed >= best_allowed - tolerance)[..., ::-1].argmax(axis=-1)
     # Too few topics get mixed, and NPMI sees that. Too few factors stay pure, and the missing ones sink
     # into the product topics unseen; but too many become unstable.
-    return np.where(any_stable & (view == "factors"), largest, smallest)
+    return np.where(any_stable[..., 0] & (view == "factors"), largest, smallest)
 
 
 def _likely_choices(scores: pd.DataFrame, sweep: SweepSettings, view: str) -> np.ndarray:
@@ -73,9 +78,11 @@ def _likely_choices(scores: pd.DataFrame, sweep: SweepSettings, view: str) -> np
     if "stability_sd" not in scores:
         return np.array([])
     noise = np.random.default_rng(0).normal(size=(2, RERUNS, len(scores)))
-    # Both this mean and the rerun's miss the truth, hence the 2.
+    # Both this mean and the rerun's miss the truth, hence the 2. Stability is a mean over pairs of seeds, in
+    # which one odd seed counts twice.
+    noise *= np.sqrt(2 / sweep.seeds) * np.array([1, 2])[:, None, None]
     npmi, stability = (
-        scores[name].to_numpy() + draws * scores[f"{name}_sd"].fillna(0).to_numpy() * np.sqrt(2 / sweep.seeds)
+        scores[name].to_numpy() + draws * scores[f"{name}_sd"].fillna(0).to_numpy()
         for name, draws in zip((deciding_score(scores), "stability"), noise, strict=True)
     )
     places = _chosen(npmi, _stable(npmi, stability, sweep, view), sweep.tolerance, view)

@@ -86,6 +86,15 @@ def test_the_rule_for_k(npmi, stable, k, caution):
     assert caution in " ".join(cautions) if caution else not cautions
 
 
+def test_a_k_that_just_misses_the_bar_moves_the_choice_by_one_place_only():
+    scores = pd.DataFrame({"k": [10, 15, 20, 30], "weighted_npmi": [0.136, 0.138, 0.145, 0.153]})
+    for at_twenty, expected in ((0.81, 20), (0.79, 15)):
+        k, rule, _ = choose_k(
+            scores.assign(stability=[0.9, 0.9, at_twenty, 0.7]), settings_from({}).sweep, "topics"
+        )
+        assert k == expected and "most coherent" in rule
+
+
 def test_factors_take_the_largest_k_that_is_coherent_and_stable():
     scores = pd.DataFrame(
         {"k": [3, 5, 10, 20], "weighted_npmi": [0.4, 0.4, 0.4, 0.3], "stability": [0.9, 1, 0.6, 0.9]}
