@@ -39,9 +39,9 @@ def choose_k(scores: pd.DataFrame, sweep: SweepSettings, view: str) -> tuple[int
     elif not stable.any():
         cautions.append(f"No K reached a stability of {least:g}, so all were considered.")
     else:
-        rule += f", among those with a stability of at least {least:g}"
         if not largest and npmi[place] < npmi.max() - sweep.tolerance:
-            rule += "; as none of those comes so close to the best of all, it is the most coherent of them"
+            rule = f"K is the value with the best mean {measure.rstrip(',')}"
+        rule += f", among those with a stability of at least {least:g}"
     # A rule that takes the largest good value would pass over any below the grid.
     if place == len(grid) - 1 or (place == 0 and not largest):
         cautions.append(f"K = {grid[place]} is on the edge of the grid, so a better value may lie beyond it.")

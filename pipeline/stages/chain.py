@@ -25,7 +25,7 @@ STAGE_NAMES = (
     "suggest", "project", "vis", "tables", "diagnostics", "figures", "report", "theory", "thesis",
 )  # fmt: skip
 
-RECORDS = Path("checks/records")
+RECORDS = Path("checks/records")  # in a run's folder: what checks have found, for the stage that shows them
 # Those whose version can change an output.
 LIBRARIES = (
     "review-topics", "gensim", "numba", "llvmlite", "numpy", "scipy", "pandas", "pyarrow", "simplemma",

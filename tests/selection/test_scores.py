@@ -92,7 +92,7 @@ def test_a_k_that_just_misses_the_bar_moves_the_choice_by_one_place_only():
         k, rule, _ = choose_k(
             scores.assign(stability=[0.9, 0.9, at_twenty, 0.7]), settings_from({}).sweep, "topics"
         )
-        assert k == expected and "most coherent" in rule
+        assert k == expected and rule.startswith("K is the value with the best mean NPMI")
 
 
 def test_factors_take_the_largest_k_that_is_coherent_and_stable():
