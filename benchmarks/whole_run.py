@@ -23,7 +23,8 @@ JOBS = {
     "corpus": "vectorize --out=corpus",
     "infer": "infer",  # with the default run, so after it
 }
-WARM_UP = "run --out=warm-up --set=sweep.grid=5 --set=model.sweeps=10"
+GRID = settings_from({}).sweep.grid
+WARM_UP = "run --out=warm-up --set=sweep.grid={k} --set=model.sweeps=10"
 
 
 def main(
@@ -45,9 +46,10 @@ def main(
 
 
 def _time_checkout(checkout: Path, home: Path, file: Path, jobs: list[str]) -> dict[str, float]:
-    """The demo runs first, so that compiling is not timed."""
+    """The demo runs first at every K, so that compiling is not timed."""
     home.mkdir()
-    measure([*PRODUCT, *WARM_UP.split()], home, checkout)
+    for k in GRID:
+        measure([*PRODUCT, *WARM_UP.format(k=k).split()], home, checkout)
     times = {}
     for name in jobs:
         times[name], memory = measure([*PRODUCT, *JOBS[name].split(), str(file)], home, checkout)
@@ -57,7 +59,7 @@ def _time_checkout(checkout: Path, home: Path, file: Path, jobs: list[str]) -> d
 
 def _beside_the_script(home: Path, file: Path, spacy_model: str, ours: dict[str, float]) -> None:
     script = [sys.executable, "-m", "benchmarks.usual_script", str(file), str(home), spacy_model]
-    whole, memory = measure([*script, *map(str, settings_from({}).sweep.grid)])
+    whole, memory = measure([*script, *map(str, GRID)])
     result = json.loads((home / "result.json").read_text("utf-8"))
     print(f"The usual script: {whole:.1f} s, {memory:.2f} GiB; corpus in {result['corpus_seconds']:.1f} s")
     for name, seconds in {"default": whole, "one seed": whole, "corpus": result["corpus_seconds"]}.items():
