@@ -70,7 +70,7 @@ def _chosen(npmi: np.ndarray, stable: np.ndarray, tolerance: float, view: str) -
     largest = npmi.shape[-1] - 1 - (allowed >= best_allowed - tolerance)[..., ::-1].argmax(axis=-1)
     # Too few topics get mixed, and NPMI sees that. Too few factors stay pure, and the missing ones sink
     # into the product topics unseen; but too many become unstable.
-    return np.where(any_stable[..., 0] & (view == "factors"), largest, smallest)
+    return np.where(stable.any(axis=-1) & (view == "factors"), largest, smallest)
 
 
 def _likely_choices(scores: pd.DataFrame, sweep: SweepSettings, view: str) -> np.ndarray:
