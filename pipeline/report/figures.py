@@ -1,6 +1,8 @@
 """The figures that show names: fonts for those names, then each chart drawn and saved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import call
 
 import pandas as pd
 
@@ -16,9 +18,16 @@ from pipeline.report.topic_charts import top_words, topic_map
 
 MOST_TOPICS = 60  # that stay legible on one page
 
+Chart = Callable[[], tuple[str, Drawing]]  # gives the caption too
 
-def named_figures(answers: Answers, summary: ViewSummary | None, font: str) -> tuple[Figure, ...]:
-    """A figure for each finding that is no mere detail; with a `summary`, also those of its model."""
+
+def named_figures(
+    answers: Answers, summary: ViewSummary | None, font: str, made: Callable[..., Figure] = call
+) -> tuple[Figure, ...]:
+    """A figure for each finding that is no mere detail; with a `summary`, also those of its model.
+
+    `made` calls a function, or recalls what it gave for the same arguments.
+    """
     names = answers.roster.table["name"]
     words = summary.words["word"][summary.words["topic"] <= MOST_TOPICS] if summary else []
     groups = (
@@ -28,11 +37,16 @@ def named_figures(answers: Answers, summary: ViewSummary | None, font: str) -> t
     _require_letters(names[answers.roster.table["typed"]], missing)
     stand_ins = dict.fromkeys(map(ord, missing), "?")  # a stray letter in a review must not stop the run
     cut = f". Only the {MOST_TOPICS} largest are drawn" if len(names) > MOST_TOPICS else ""
+    return tuple(
+        made(_figure, name, chart, families, cut, answers.notice)
+        for name, chart in _charts(answers, summary, stand_ins)
+    )
+
+
+def _figure(name: str, chart: Chart, families: Sequence[str], cut: str, notice: str) -> Figure:
     with style(families):
-        return tuple(
-            finish(chart.canvas, name, f"{caption}{cut}.", answers.notice)
-            for name, caption, chart in _charts(answers, summary, stand_ins)
-        )
+        caption, drawing = chart()
+        return finish(drawing.canvas, name, f"{caption}{cut}.", notice)
 
 
 def _require_letters(typed: pd.Series, missing: str) -> None:
@@ -47,7 +61,7 @@ def _require_letters(typed: pd.Series, missing: str) -> None:
 
 def _charts(
     answers: Answers, summary: ViewSummary | None, stand_ins: dict[int, str]
-) -> Iterator[tuple[str, str, Drawing]]:
+) -> Iterator[tuple[str, Chart]]:
     roster = answers.roster
 
     def titles(shown: pd.Series) -> pd.Series:
@@ -57,14 +71,11 @@ def _charts(
     if summary:
         words = summary.words[summary.words["topic"] <= MOST_TOPICS]
         words, plain = words.assign(word=words["word"].str.translate(stand_ins)), titles(roster.shown())
-        yield "top_words", *top_words(words, plain, roster.noun)
-        caption = (
-            f"Map of the {roster.noun}s. Those with similar words lie close together, "
-            "and a circle's area is its size"
-        )
-        yield "topic_map", caption, topic_map(summary.topics.set_index("topic").loc[plain.index], plain)
+        yield "top_words", partial(top_words, words, plain, roster.noun)
+        places = summary.topics.set_index("topic").loc[plain.index]
+        yield "topic_map", partial(topic_map, places, plain, roster.noun)
     for name, finding in answers.findings.found.items():
         if finding.rank != "detail":
             groups = answers.groups(finding).str.translate(stand_ins) if finding.by else None
             starred = bool(roster.starred(finding).any())
-            yield name, *finding_chart(finding, titles(roster.shown(finding)), starred, groups)
+            yield name, partial(finding_chart, finding, titles(roster.shown(finding)), starred, groups)

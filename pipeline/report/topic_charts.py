@@ -32,7 +32,7 @@ def top_words(words: pd.DataFrame, titles: pd.Series, noun: str) -> tuple[str, D
     return f"The {shown} most probable words of each {noun}, with bars in proportion to the first", drawing
 
 
-def topic_map(topics: pd.DataFrame, titles: pd.Series) -> Drawing:
+def topic_map(topics: pd.DataFrame, titles: pd.Series, noun: str) -> tuple[str, Drawing]:
     radii = 0.85 * np.sqrt(topics["size"].to_numpy() / topics["size"].sum())
     radii *= min(1, 0.4 / radii.max())
     xy, margin = topics[["x", "y"]].to_numpy() * [1, -1], radii.max() + 0.2
@@ -57,7 +57,8 @@ def topic_map(topics: pd.DataFrame, titles: pd.Series) -> Drawing:
         drawing.write(spots[place, 0], spots[place, 1], str(topic), ha="center", bbox=backing)
         x, y = 0.06 + place // rows * WIDTH / columns, height + 0.14 * (place % rows + 1)
         drawing.write(x, y, wrap(title, WIDTH / columns - 0.12, 7)[0])
-    return drawing
+    caption = f"Map of the {noun}s. Those with similar words lie close together"
+    return f"{caption}, and a circle's area is its size", drawing
 
 
 def _apart(centres: np.ndarray) -> np.ndarray:

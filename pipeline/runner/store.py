@@ -12,7 +12,6 @@ from typing import Any
 from pipeline.runner.files import file_hash
 
 DIGITS = 20  # of a hash in a file's name; Windows limits the length of a path
-SPARE_BYTES = 256 * 2**20
 
 
 class _Pickler(pickle.Pickler):
@@ -26,20 +25,34 @@ class _Pickler(pickle.Pickler):
         return tuple(parts)
 
 
-def save_value(path: Path, value: Any) -> str:
-    """Returns the checksum. Arrays follow the pickle, so that they are written and read without a copy."""
-    head, digest = io.BytesIO(), hashlib.sha256()
+def _pickled(value: Any) -> list[memoryview]:
+    """Arrays follow the pickle, so that they are written and read without a copy."""
+    head = io.BytesIO()
     arrays: list[pickle.PickleBuffer] = []
     pickler = _Pickler(head, protocol=5, buffer_callback=arrays.append)
     pickler.fast = True  # no memo, so equal values give equal bytes whichever objects they share
     pickler.dump(value)
     parts = [array.raw() for array in arrays]
+    return [memoryview(pickle.dumps((head.getvalue(), [len(each) for each in parts]))), *parts]
+
+
+def _checksum(parts: list[memoryview]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:DIGITS]
+
+
+def checksum_of(value: Any) -> str:
+    return _checksum(_pickled(value))
+
+
+def save_value(path: Path, value: Any) -> str:
+    """Returns the checksum."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        for part in (memoryview(pickle.dumps((head.getvalue(), [len(each) for each in parts]))), *parts):
-            file.write(part)
-            digest.update(part)
-    return digest.hexdigest()[:DIGITS]
+        file.writelines(parts := _pickled(value))
+    return _checksum(parts)
 
 
 def load_value(path: Path, checksum: str) -> Any:
@@ -82,11 +95,11 @@ def recall(folder: Path, key: str) -> Any:
     return None
 
 
-def forget_oldest(folder: Path, in_use: Collection[str]) -> None:
-    """Keep what is in use, and SPARE_BYTES of the rest, the most recently used."""
+def forget_oldest(folder: Path, in_use: Collection[str], spare_bytes: int) -> None:
+    """Keep what is in use, and `spare_bytes` of the rest, the most recently used."""
     spare = [path for path in folder.glob("*") if path.stem not in in_use]
     size = 0
     for path in sorted(spare, key=lambda path: -path.stat().st_mtime_ns):
         size += path.stat().st_size
-        if size > SPARE_BYTES:
+        if size > spare_bytes:
             path.unlink()

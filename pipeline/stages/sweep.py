@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pipeline.selection.results import Swept
     from pipeline.text.corpus import Corpus
 
+SPARE_BYTES = 256 * 2**20  # of earlier fits, for going back to a setting
+
 
 @stage(needs=[vectorize], reads=["model", "factors", "sweep", "pin"], views=VIEWS, fills_cores=True)
 def sweep(
@@ -29,7 +31,7 @@ def sweep(
     from pipeline.names.resuming import resumed
     from pipeline.selection.sweep import run_sweep
 
-    with shelf_of(job, "fits", "pipeline.models.fit_many") as fits:
+    with shelf_of(job, "fits", "pipeline.models.fit_many", SPARE_BYTES) as fits:
         workers = Workers(job.workers, job.dask, fits)
         if pin:
             swept = resumed(pin, corpus, model, factors, workers)

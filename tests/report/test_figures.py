@@ -16,6 +16,7 @@ from pipeline.report.diagnostics import diagnostic_figures
 from pipeline.report.drawing import wrap
 from pipeline.report.fonts import find_fonts
 from pipeline.report.plotting import PAGE_HEIGHT
+from pipeline.runner.shelf import Shelf
 from tests.report import sample
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")  # matplotlib's warning that it drew a box
@@ -60,6 +61,25 @@ def test_text_is_legible_stays_on_the_page_and_covers_no_other(monkeypatch, k):
         lows, highs = np.array([box.get_points() for box in boxes]).transpose(1, 0, 2)
         before = (lows[:, None] < highs).all(axis=2)
         assert (before & before.T).sum() == len(boxes), name  # each overlaps itself alone
+
+
+def test_only_figures_that_would_differ_are_drawn_again(tmp_path, monkeypatch):
+    summary, shelf, drawn = sample.bare(2), Shelf(tmp_path, "maker"), []
+    finish = figures.finish
+    monkeypatch.setattr(figures, "finish", lambda *given: drawn.append(given[1]) or finish(*given))
+
+    def redrawn(summary, typed, notice=""):
+        answers = sample.answers(summary, sample.names(2, typed), notice)
+        afresh = figures.named_figures(answers, summary, "")
+        drawn.clear()
+        assert figures.named_figures(answers, summary, "", shelf.made) == afresh
+        return drawn
+
+    every = ["top_words", "topic_map", "prevalence"]
+    assert redrawn(summary, "ab") == every
+    assert redrawn(replace(summary, words=summary.words[summary.words["rank"] < 4]), "ab") == ["top_words"]
+    assert redrawn(summary, "ac") == every
+    assert redrawn(summary, "ac", DEMO_NOTICE) == every
 
 
 def test_verdicts_are_marked_for_stars_alone(monkeypatch):

@@ -153,11 +153,10 @@ def test_an_output_held_open_stops_the_run_unfinished(run, out, tmp_path, monkey
     assert files(out)["second.txt"] == "JAM"
 
 
-def test_kept_fits_are_checked_and_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "SPARE_BYTES", 2500)
+def test_kept_fits_are_checked_and_bounded(tmp_path):
     for key in "abcde":
         store.remember(tmp_path, key, key * 1000)
-    store.forget_oldest(tmp_path, in_use={"a"})
+    store.forget_oldest(tmp_path, in_use={"a"}, spare_bytes=2500)
     assert len(list(tmp_path.iterdir())) == 3
     assert store.recall(tmp_path, "a") == "a" * 1000
     next(tmp_path.glob("a.*")).write_bytes(b"damaged")
