@@ -42,11 +42,13 @@ def infer(data: Path, folder: Path, assignments: Sequence[str] = (), to: Path | 
     if not run.aspects:
         say("This run is older than aspects and has no codebook, so the built-in one finds the mentions.")
     codebook, lexicon = run.aspects.codebook if run.aspects else load_codebook(), load_lexicon(folder)
-    reviews, stem = reading.reviews, data.name.partition(".")[0]
+    reviews, copies = _distinct(reading.reviews, lexicon.reader.include_title)
+    stem = data.name.partition(".")[0]
 
     def save(kind: str, view: str, frame: pd.DataFrame) -> Path:
         fit = fit_of(run.manifest, view) if getattr(run, view) else "built-in"
         path = (to or checks_folder(run)) / f"{kind}-{stem}-{view}-{fit}.csv"
+        frame = copies.merge(frame.rename(columns={"id": "original"})).drop(columns="original")
         return write_beside(path, large_csv(frame.assign(notice=run.notice) if run.notice else frame))
 
     def save_mentions(sentences: Sentences) -> Path:
@@ -63,9 +65,17 @@ def infer(data: Path, folder: Path, assignments: Sequence[str] = (), to: Path | 
         for view in filter(None, (run.topics, run.factors) if len(rows) else ()):
             shares = shares_table(reviews["id"].iloc[rows], infer_shares(view.arrays, tokens).compact())
             files.append(threads.submit(save, "shares", view.view, shares))
-    _account(reading, len(rows))
+    _account(reading, int(copies["original"].isin(rows).sum()))
     for file in files:
         say(f"Written: {file.result()}")
+
+
+def _distinct(reviews: pd.DataFrame, include_title: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each text once, with its place as its id; and each review's id beside the place of its original."""
+    columns = ["title", "text"] if include_title else ["text"]
+    original = reviews.groupby(columns, sort=False, dropna=False).ngroup()
+    texts = reviews.loc[~original.duplicated(), columns].reset_index(drop=True)
+    return texts.assign(id=texts.index), pd.DataFrame({"id": reviews["id"], "original": original})
 
 
 def _mentions(ids: pd.Series, sentences: Sentences, codebook: Codebook) -> pd.DataFrame:

@@ -135,6 +135,20 @@ def test_infer_gives_the_runs_own_shares_and_counts_reviews_without_words(small_
         np.testing.assert_allclose(scored.drop(columns="id"), view.shares.drop(columns="id")[:20], atol=1e-6)
 
 
+def test_infer_gives_each_repeat_its_own_rows_in_the_files_order(small_run, tmp_path):
+    texts = ["zzz qqq", *pipeline.load(small_run / "outputs/default").reviews["text"][:3]]
+    files = {"once": [0, 1, 2, 3], "often": [2, 0, 1, 2, 0, 3, 1, 2]}
+    for name, places in files.items():
+        reviews = pd.DataFrame({"Id": range(len(places)), "Text": [texts[place] for place in places]})
+        reviews.to_csv(tmp_path / f"{name}.csv", index=False)
+        said = tool("infer", tmp_path / f"{name}.csv", "--to", tmp_path, cwd=small_run)
+    assert "Scored 6 of 8" in said
+    for kind in ("mentions-{}-aspects", "shares-{}-topics", "shares-{}-factors"):
+        once, often = (pd.read_csv(next(tmp_path.glob(f"{kind.format(name)}-*"))) for name in files)
+        expected = [once[once["id"] == place].assign(id=row) for row, place in enumerate(files["often"])]
+        pd.testing.assert_frame_equal(often, pd.concat(expected, ignore_index=True))
+
+
 def test_engines_are_compared_and_the_table_is_disowned_after_a_refit(small_run, tmp_path):
     shutil.copytree(small_run, tmp_path, dirs_exist_ok=True)
     tool("engines", *QUICK, "--set=model.gensim_passes=2", cwd=tmp_path)
