@@ -56,7 +56,7 @@ class Runner:
         agenda = Agenda(
             needs, lambda name: self._why_stale(self.tasks[name]), {task.name for task in required}
         )
-        work_through(agenda, self.tasks, self.views, self._run, with_sidecar)
+        work_through(agenda, self.tasks, self.views, self._run, self._input_bytes, with_sidecar)
         self.current = [name for name in self.tasks if name in agenda.current]
         if self.ran and not is_first:
             redone = dict.fromkeys(task.stage.name for task in self.tasks.values() if task.name in self.ran)
@@ -152,6 +152,10 @@ class Runner:
 
     def _needs(self, task: Task) -> list[Task]:
         return [other for need in task.stage.needs for other in self._meeting(task, need)]
+
+    def _input_bytes(self, task: Task) -> int:
+        paths = (self._value_path(need.name) for need in self._needs(task))
+        return sum(path.stat().st_size for path in paths if path.is_file())
 
     def _meeting(self, task: Task, need: Stage) -> list[Task]:
         """The tasks that meet one need of a task."""
