@@ -56,10 +56,11 @@ freeze: venv ## Keep the run as frozen/NAME: make freeze NAME=submitted
 clean: venv ## Delete what the pipeline wrote, in RUN or in every run
 	@$(TOOL) clean $(WHICH)
 
+# A file's tests stay in one process, since they share finished runs.
 test: venv ## The quick tests
-	.venv/bin/python -m pytest -m "not slow" $(ARGS)
+	.venv/bin/python -m pytest -m "not slow" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-test-slow: venv-dev ## Browser, LaTeX, Word, kill, cluster, install and simulation tests
+test-slow: venv-dev ## Browser, LaTeX, Word, kill, cluster, install, rerun and simulation tests
 	.venv/bin/python -m pytest -m slow $(ARGS)
 
 lint: venv-dev ## ruff, mypy and the import rules

@@ -100,6 +100,7 @@ def test_two_clean_runs_give_the_same_bytes_whatever_the_workers(small_run):
     assert "gensim/" not in (small_run / "again/manifest.json").read_text()
 
 
+@pytest.mark.slow
 def test_later_commands_keep_to_the_last_call_and_old_outputs_do_not_linger(small_run, tmp_path):
     shutil.copytree(small_run, tmp_path, dirs_exist_ok=True)
     said = tool("run", *QUICK, "--set=model.k=4", "--set=factors.enabled=false", cwd=tmp_path)
@@ -113,6 +114,7 @@ def test_later_commands_keep_to_the_last_call_and_old_outputs_do_not_linger(smal
     assert json.loads((out / "manifest.json").read_text())["settings"]["model"]["k"] == 4
 
 
+@pytest.mark.slow
 def test_a_stop_word_is_not_tokenized_again(small_run, tmp_path):
     shutil.copytree(small_run, tmp_path, dirs_exist_ok=True)
     before = pipeline.load(tmp_path / "outputs/default").topics.arrays
@@ -149,6 +151,7 @@ def test_infer_gives_each_repeat_its_own_rows_in_the_files_order(small_run, tmp_
         pd.testing.assert_frame_equal(often, pd.concat(expected, ignore_index=True))
 
 
+@pytest.mark.slow
 def test_engines_are_compared_and_the_table_is_disowned_after_a_refit(small_run, tmp_path):
     shutil.copytree(small_run, tmp_path, dirs_exist_ok=True)
     tool("engines", *QUICK, "--set=model.gensim_passes=2", cwd=tmp_path)

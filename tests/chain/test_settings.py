@@ -66,6 +66,7 @@ RERUNS = {  # by setting, else by section
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", setting_names())
 def test_a_setting_reruns_exactly_these_costly_stages_and_the_thesis(name, tmp_path, monkeypatch):
     """The real chain, with each stage's work replaced by one whose result changes with all it is given."""
