@@ -74,36 +74,40 @@ bench: venv ## Time the sampler beside its peers, on DATA or on generated review
 	.venv/bin/python -m pip install --quiet --no-build-isolation --editable ".[bench]"
 	.venv/bin/python -m benchmarks.training $(call given,DATA,) $(ARGS)
 
-LOCK = uv pip compile --quiet --universal --generate-hashes --python-version 3.11 --no-header --no-annotate
-lock: ## Rewrite the lock files from pyproject.toml; needs uv
-	$(LOCK) pyproject.toml --extra test -o requirements.lock
-	$(LOCK) pyproject.toml --extra test --extra dev -c requirements.lock -o requirements-dev.lock
+LOCK = uv pip compile --quiet --universal --generate-hashes --python-version 3.13 --no-header --no-annotate $(ARGS)
+LOCK_REST = $(LOCK) pyproject.toml --no-emit-package gensim --extra test -c requirements-gensim.lock
+lock: ## Rewrite the lock files from pyproject.toml, with ARGS=--upgrade to the latest releases; needs uv
+	echo gensim | $(LOCK) - --no-deps -o requirements-gensim.lock
+	$(LOCK_REST) -o requirements.lock
+	$(LOCK_REST) --extra dev -c requirements.lock -o requirements-dev.lock
 
 help: ## This list
 	@sed -n 's/^#   //p' Makefile
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s%s\n", $$1, $$2 }' Makefile
 	@echo "Also one target for each other stage: $(OTHER_STAGES)"
 
-# gensim has no wheel for Python 3.14, and its source does not compile there.
-IS_SUPPORTED = -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' 2>/dev/null
-PYTHONS = $(or $(call given,PYTHON,),python3.12 python3.11 python3.13 python3 python)
+# Not 3.15, for which gensim and numexpr have no wheels. 3.13 is the last that needs no compiler.
+IS_SUPPORTED = -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 13), (3, 14)))' 2>/dev/null
+PYTHONS = $(or $(call given,PYTHON,),python3.14 python3.13 python3 python)
 
-# .venv keeps a copy of each lock file that it was built from. Only wheels are installed: no compiler is needed.
-install = cmp -s $(1) .venv/$(1) || { echo "Installing the libraries in $(1), once." && \
-	.venv/bin/python -m pip install --quiet --require-hashes --no-deps --only-binary :all: -r $(1) && \
-	.venv/bin/python -m pip install --quiet --no-deps --no-build-isolation --editable . && \
-	cp $(1) .venv/ && rm -f .venv/unfinished; } || { \
-	echo "The libraries were not installed. Check the connection, then run make again." >&2; exit 1; }
+# .venv keeps a copy of each lock file that it was built from.
+PIP = .venv/bin/python -m pip install --quiet --no-deps
+wheels = $(PIP) --require-hashes --only-binary :all: -r $(1) && $(PIP) --no-build-isolation --editable .
+install = cmp -s $(1) .venv/$(1) || { echo "Installing what is in $(1), once." && $(2) && cp $(1) .venv/; } || { \
+	echo "The libraries were not installed. Check the connection and the lines above, then run make again." >&2; \
+	exit 1; }
 
 # A .venv is made anew if its first installation never finished, or if its Python is gone or unsupported.
 venv:
 	@if [ -e .venv/unfinished ] || [ ! -e .venv/bin/pip ] || ! .venv/bin/python $(IS_SUPPORTED); then \
 		for python in $(PYTHONS) ""; do "$$python" $(IS_SUPPORTED) && break; done; \
-		[ -n "$$python" ] || { echo "This needs Python 3.11, 3.12 or 3.13, and found none; 3.14 is too new for" \
-			"gensim. Install 3.13 from python.org, or name one: make PYTHON=/path/to/python3.13" >&2; exit 1; }; \
+		[ -n "$$python" ] || { echo "This needs Python 3.14 or 3.13, and found neither; 3.15 is too new for its" \
+			"libraries. Install one from python.org, or name it: make PYTHON=/path/to/python3.14" >&2; exit 1; }; \
 		rm -rf .venv && "$$python" -m venv .venv && touch .venv/unfinished; \
 	fi
-	@$(call install,requirements.lock)
+	@$(call install,requirements.lock,$(call wheels,requirements.lock))
+	@$(call install,requirements-gensim.lock,.venv/bin/python install/gensim_for_this_python.py)
+	@rm -f .venv/unfinished
 
 venv-dev: venv
-	@$(call install,requirements-dev.lock)
+	@$(call install,requirements-dev.lock,$(call wheels,requirements-dev.lock))

@@ -3,14 +3,11 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 USUAL_THREADS = min(os.cpu_count() or 1, 4)  # more would only queue for Python's lock, and hold memory
 
 
-def threaded(
+def threaded[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], threads: int = USUAL_THREADS
 ) -> list[Result]:
     """`work(item)` for each item, in order."""

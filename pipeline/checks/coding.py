@@ -142,7 +142,7 @@ def scores_of(record: Record, reviews: pd.DataFrame, mentioned: Mentioned, study
         )
         whole = means(found.astype(np.float32), clustered(study)[0].facts["cluster"])
         share = found.mean(axis=0)
-        shares = corrected_shares(by_review, share, np.sqrt(whole.variance), drawn_from.sum())
+        shares = corrected_shares(by_review, share, np.sqrt(whole.variance), int(drawn_from.sum()))
         shares = pd.DataFrame({"name": names, "share": share}).join(shares)
 
     kappas, shared = _kappas(read, coded, [each["name"] for each in record["aspects"]])

@@ -4,14 +4,13 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed, parallel_config
 
 from pipeline.errors import UserError
 from pipeline.threads import threaded
 
-Result = TypeVar("Result")
 MEMORY_FOR_TASKS = 2**30  # bytes, for those of one view
 
 
@@ -38,13 +37,13 @@ class Workers:
 EVERY_CORE = Workers()
 
 
-def as_finished(
+def as_finished[Result](
     workers: Workers,
     work: Callable[..., Result],
     tasks: Sequence[tuple[Any, ...]],
     engine: str = "",
     bytes_each: int = 0,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """`work(*task)` for each task, in the order that they finish."""
     with _backend(workers, engine, workers.at_once(len(tasks), bytes_each)):
         yield from Parallel(return_as="generator_unordered", batch_size=1)(
@@ -52,7 +51,7 @@ def as_finished(
         )
 
 
-def in_threads(workers: Workers, work: Callable[[Any], Result], items: Sequence[Any]) -> list[Result]:
+def in_threads[Result](workers: Workers, work: Callable[[Any], Result], items: Sequence[Any]) -> list[Result]:
     """`work(item)` for each item, in order, on this computer. For short work in compiled code."""
     return threaded(work, items, max(workers.at_once(len(items)), 1))
 

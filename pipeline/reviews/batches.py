@@ -1,7 +1,6 @@
 """A column of texts, a batch at a time: that bounds the memory, and lets Arrow use several cores."""
 
 from collections.abc import Callable
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,17 +10,16 @@ import pyarrow.compute as pc
 from pipeline.reviews.markup import plain_text
 from pipeline.threads import threaded
 
-Result = TypeVar("Result")
-Texts: TypeAlias = pd.Series | pa.ChunkedArray
+type Texts = pd.Series | pa.ChunkedArray
 TEXTS_AT_A_TIME = 4000
 
 
-def by_batch(work: Callable[[pa.Array], Result], texts: Texts) -> list[Result]:
+def by_batch[Result](work: Callable[[pa.Array], Result], texts: Texts) -> list[Result]:
     """`work` on each batch, in order. No texts make one empty batch."""
     return threaded(lambda batch: work(batch.combine_chunks()), _cut(texts, TEXTS_AT_A_TIME))
 
 
-def by_plain_batch(work: Callable[[pa.Array], Result], texts: Texts) -> list[Result]:
+def by_plain_batch[Result](work: Callable[[pa.Array], Result], texts: Texts) -> list[Result]:
     """As `by_batch`, in lower case and without markup."""
     return by_batch(lambda batch: work(pc.utf8_lower(plain_text(batch))), texts)
 

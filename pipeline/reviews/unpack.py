@@ -31,7 +31,7 @@ MAX_LAYERS = 3
 BROKEN = (EOFError, OSError, RuntimeError, ValueError, BadZipFile, zlib.error, lzma.LZMAError)
 
 
-def files_in(path: Path) -> Generator[tuple[str, IO[bytes]], None, None]:
+def files_in(path: Path) -> Generator[tuple[str, IO[bytes]]]:
     """Each file's path inside the archive ("" if there is none) and its content, seekable until the next.
 
     It is unpacked to disk, so an oversized one never fills the memory.

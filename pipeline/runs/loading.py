@@ -103,9 +103,9 @@ class View:
         table = self.shares.set_index("id").filter(like="topic_")
         shares, lengths = (
             Shares(table.to_numpy(), None),
-            mmread(self.run.file("corpus/corpus.mm")).sum(axis=1),
+            mmread(self.run.file("corpus/corpus.mm"), spmatrix=False).sum(axis=1),
         )
-        return pd.DataFrame(shares.rescaled(), table.index)[shares.measured(np.ravel(lengths))]
+        return pd.DataFrame(shares.rescaled(), table.index)[shares.measured(lengths)]
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -27,6 +27,7 @@ def test_the_wheel_runs_outside_the_checkout_where_it_cannot_write(tmp_path):
     assert list(home.rglob("*.nbc")), "the installed copy ran, and cached its compiled code for the user"
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="pip alone cannot install gensim on this Python")
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
 def test_a_git_install_with_the_newest_libraries_runs_the_main_job(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
@@ -45,7 +46,7 @@ def test_a_git_install_with_the_newest_libraries_runs_the_main_job(tmp_path):
 def test_the_walk_through(tmp_path):
     home = tmp_path / "my thesis"
     (home / "config").mkdir(parents=True)  # not the checkout's, which is the user's
-    for name in ("Makefile", "requirements.lock", ".venv"):
+    for name in ("Makefile", "requirements.lock", "requirements-gensim.lock", ".venv"):
         (home / name).symlink_to(ROOT / name)
     write_reviews(home / "data/raw/reviews.csv", 600)
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/walkthrough.md").read_text("utf-8"), re.DOTALL)

@@ -15,7 +15,7 @@ def test_weighted_accuracy_is_scikit_learns():
     found, review = people ^ (rng.random(people.shape) < 0.1), np.arange(300) // 3
     weight = rng.uniform(1, 30, 100)[review]
     ours = accuracy(Labels(people, found, review, weight))[MEASURES].to_numpy()
-    each = precision_recall_fscore_support(people, found, sample_weight=weight)[:3]
+    each = precision_recall_fscore_support(people, found, sample_weight=weight, average=None)[:3]
     mean = precision_recall_fscore_support(people, found, sample_weight=weight, average="macro")[:3]
     assert pytest.approx(np.array(each)) == ours[:-1].T and ours[-1] == pytest.approx(mean)
 
@@ -83,7 +83,7 @@ def test_intervals_cover_and_the_corrected_share_is_unbiased(finished, monkeypat
     second = true ^ (rng.random(true.shape) < 0.3 * true.mean(axis=0))
     in_reviews, in_truth = by_review(found, lengths), by_review(true, lengths)
     chances = chances_of(in_reviews, lengths, 1000)
-    scores = precision_recall_fscore_support(true, found)[:3]
+    scores = precision_recall_fscore_support(true, found, average=None)[:3]
     truth = {name: np.append(each, each.mean()) for name, each in zip(MEASURES, scores, strict=True)}
     kappas = [
         cohen_kappa_score(*pair, sample_weight=chances[review]) for pair in zip(true.T, second.T, strict=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
 
 from pipeline.findings.results import ViewSummary
 from pipeline.findings.samples import Sample
@@ -13,10 +12,8 @@ from pipeline.report.thesis.document import Prose, Span
 from pipeline.report.thesis.numbers import LOOSE_ICC, Stats, spans_of
 from pipeline.report.thesis.results import Result, results_of
 
-Named = TypeVar("Named", Table, Figure)
 
-
-def by_name(exhibits: Iterable[Named], prefix: str) -> dict[str, Named]:
+def by_name[Named: (Table, Figure)](exhibits: Iterable[Named], prefix: str) -> dict[str, Named]:
     """Every view has a table called "star_effects", so in the thesis each name gains a prefix."""
     return {each.name: replace(each, name=f"{prefix}-{each.name}") for each in exhibits}
 
