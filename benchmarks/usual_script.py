@@ -36,8 +36,8 @@ def main(data: str, folder: str, spacy_model: str, *grid: str) -> None:
     ]
     c_v = [CoherenceModel(model, texts=texts, dictionary=dictionary).get_coherence() for model in models]
     best = models[c_v.index(max(c_v))]
-    # The default scaling can return complex numbers, on which saving fails.
-    page = pyLDAvis.gensim_models.prepare(best, corpus, dictionary, mds="mmds")
+    # The default scaling can return complex numbers, on which saving fails. "mmds" needs an old scikit-learn.
+    page = pyLDAvis.gensim_models.prepare(best, corpus, dictionary, mds=lambda t: pyLDAvis.js_PCoA(t).real)
     pyLDAvis.save_html(page, str(out / "ldavis.html"))
     pd.DataFrame(best.show_topics(-1)).to_csv(out / "topics.csv")
 
