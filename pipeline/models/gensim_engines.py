@@ -17,6 +17,10 @@ from pipeline.text.tokens import Tokens
 
 CHUNKS = 10
 SECONDS_TO_WIND_UP = 5
+WORKER_DIED = (
+    "A worker of LdaMulticore died, most likely for lack of memory. "
+    'Close other programs and run again, or set model.engine = "gibbs".'
+)
 
 
 def fit_with_gensim(tokens: Tokens, recipe: Recipe, begin: TopicModel | None) -> TopicModel:
@@ -68,6 +72,8 @@ def _update_watched(lda: Any, corpus: Any) -> None:
     """LdaMulticore waits for ever for a worker that has died, so it works in a thread that can be left."""
     from gensim.models import ldamulticore
 
+    # Each pass starts new workers, which would each load gensim again.
+    multiprocessing.set_forkserver_preload(["__main__", ldamulticore.__name__, __name__])
     finished: Future[None] = Future()
     workers: list[Any] = []
 
@@ -95,8 +101,8 @@ def _update_watched(lda: Any, corpus: Any) -> None:
         Thread(target=update, daemon=True).start()
         while not wait([finished], timeout=0.1).done:
             if not all(each.is_alive() for each in workers) and not wait([finished], SECONDS_TO_WIND_UP).done:
-                raise UserError(
-                    "A worker of LdaMulticore died, most likely for lack of memory. "
-                    'Close other programs and run again, or set model.engine = "gibbs".'
-                )
-    finished.result()
+                raise UserError(WORKER_DIED)
+    try:
+        finished.result()
+    except (ConnectionError, EOFError):  # it died while it was being handed the model
+        raise UserError(WORKER_DIED) from None
